@@ -1,0 +1,1 @@
+"""Benchmarks. Each file with a `run()` is one; it yields the lines of its report."""

@@ -1,0 +1,96 @@
+"""The `rollbook` command. Each subcommand is the function `command` in the file of its name."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from rollbook.errors import RollbookError
+
+COMMANDS = (
+    "room",
+    "roll",
+    "odds",
+    "simulate",
+    "audit",
+    "replay",
+    "lint",
+    "check",
+    "calibrate",
+    "play",
+)
+EXTRA_BY_MODULE = {
+    "numpy": "study",
+    "scipy": "study",
+    "matplotlib": "study",
+    "jinja2": "study",
+    "pygame": "arcade",
+    "psycopg": "postgres",
+    "psycopg_pool": "postgres",
+    "distributed": "dask",
+    "dask": "dask",
+}
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a narrow console must not stop a run
+    try:
+        _application(sys.argv[1:])(prog_name="rollbook")
+    except RollbookError as error:
+        _refuse(str(error))
+    except ModuleNotFoundError as error:
+        extra = EXTRA_BY_MODULE.get((error.name or "").partition(".")[0])
+        if extra is None:
+            raise
+        _refuse(f'this needs the "{extra}" extra. In a checkout, run: pip install ".[{extra}]"')
+    except OSError as error:
+        if error.filename is None:
+            raise
+        _refuse(f"{error.filename}: {error.strerror}")
+
+
+def _refuse(message: str) -> None:
+    print(f"rollbook: {message}", file=sys.stderr)
+    raise SystemExit(2)
+
+
+def _application(arguments: list[str]) -> typer.Typer:
+    application = typer.Typer(
+        add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False
+    )
+    application.callback()(_rollbook)
+    # Only the command that was asked for is loaded, so that `rollbook roll` starts quickly.
+    for name in [name for name in COMMANDS if [name] == arguments[:1]] or COMMANDS:
+        module = importlib.import_module(f"rollbook.cli.{name.replace('-', '_')}")
+        settings = getattr(module, "CONTEXT_SETTINGS", None)
+        application.command(name, context_settings=settings)(module.command)
+    return application
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from rollbook import __version__
+        from rollbook.streams import IMPLEMENTATION
+
+        print(f"rollbook {__version__} ({IMPLEMENTATION} streams)")
+        raise typer.Exit
+
+
+def _rollbook(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            callback=_print_version,
+            is_eager=True,
+            help="Show the version, and whether the streams run in C or Python.",
+        ),
+    ] = False,
+) -> None:
+    """Seeded, replayable, auditable chance for games."""

@@ -1,0 +1,52 @@
+"""The outside programs that tests use: where they are, and how to get them."""
+
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Program:
+    commands: tuple[str, ...]
+    packages: tuple[str, ...]
+    """Debian's names."""
+
+    def find(self) -> str | None:
+        # Debian keeps PostgreSQL's server programs off the PATH.
+        folders = [*os.get_exec_path(), *map(str, Path("/usr/lib/postgresql").glob("*/bin"))]
+        found = (shutil.which(name, path=os.pathsep.join(folders)) for name in self.commands)
+        return next(filter(None, found), None)
+
+
+PROGRAMS = {
+    "chromium": Program(("chromium", "chromium-browser", "google-chrome"), ("chromium",)),
+    "node": Program(("node",), ("nodejs",)),
+    "npm": Program(("npm",), ("npm",)),
+    "cc": Program(("cc", "gcc", "clang"), ("gcc", "libc6-dev")),
+    "initdb": Program(("initdb",), ("postgresql",)),
+    "Xvfb": Program(("Xvfb",), ("xvfb",)),
+    "xdotool": Program(("xdotool",), ("xdotool",)),
+}
+
+
+def install_missing() -> None:
+    packages = [name for each in PROGRAMS.values() if not each.find() for name in each.packages]
+    if packages and not _apt_install(packages):
+        print(
+            f"Some tests will be skipped. To run them, install: {' '.join(packages)}",
+            file=sys.stderr,
+        )
+
+
+def _apt_install(packages: list[str]) -> bool:
+    if not shutil.which("apt-get") or os.geteuid() != 0:
+        return False
+    print(f"Installing {' '.join(packages)} ...", file=sys.stderr)
+    environment = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+    steps = (["update"], ["install", "--yes", "--no-install-recommends", *packages])
+    return all(
+        subprocess.run(["apt-get", "-qq", *step], env=environment).returncode == 0 for step in steps
+    )
