@@ -1,0 +1,39 @@
+"""Keys, the two algorithms, and the rules that turn their words into dice."""
+
+import os
+from typing import TYPE_CHECKING
+
+from rollbook.streams.arguments import (
+    ALGORITHMS,
+    check_algorithm,
+    check_bound,
+    check_count,
+    check_ordered,
+    writable_cells,
+)
+from rollbook.streams.keys import derive_substream_seed, key_text
+
+__all__ = [
+    "ALGORITHMS",
+    "IMPLEMENTATION",
+    "Stream",
+    "check_algorithm",
+    "check_bound",
+    "check_count",
+    "check_ordered",
+    "derive_substream_seed",
+    "key_text",
+    "writable_cells",
+]
+
+IMPLEMENTATION = "Python"
+
+if TYPE_CHECKING or os.environ.get("ROLLBOOK_PURE", "") not in ("", "0"):
+    from rollbook.streams.pure import Stream
+else:
+    try:
+        from rollbook.streams._native import Stream
+
+        IMPLEMENTATION = "C"
+    except ImportError:  # installed without a compiler
+        from rollbook.streams.pure import Stream
