@@ -1,0 +1,129 @@
+"""Playing a match out between bots."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from rollbook.bots.catalogue import Bot
+from rollbook.canonical import to_json
+from rollbook.engine import Failure, Match
+from rollbook.errors import InvalidValueError, InvariantError, RollbookError, RuleError
+from rollbook.streams import Stream, derive_substream_seed
+
+Status: TypeAlias = Literal["complete", "deadlock", "action-limit", "exception", "invariant"]
+
+MAX_ACTIONS = 6_000
+MAX_CANDIDATES = 10_000
+"""A bot that has offered this many in one turn, all refused, has no move."""
+
+
+@dataclass
+class Refusals:
+    """How often one seat's candidates were refused."""
+
+    reasons: Counter[str] = field(default_factory=Counter)
+    first_candidates: int = 0
+    """The turns on which the first candidate was refused."""
+    deepest: int = 0
+    """The most that were refused before one was accepted."""
+
+
+@dataclass(frozen=True)
+class Played:
+    """How a match between bots ended. Pass `failure` to `Match.save` to keep the cause."""
+
+    status: Status
+    actions: int
+    refusals: list[Refusals]
+    failure: Failure | None = None
+    error: Exception | None = None
+
+
+class _ActionFailed(Exception):
+    """Carries the action that made the game raise; the cause is what it raised."""
+
+
+def bot_stream(match: Match, purpose: str) -> Stream:
+    """A stream for thinking with, apart from the match's own, so that thinking moves no die."""
+    key = derive_substream_seed(match.seed, f"{match.game.name}/bots", purpose)
+    return Stream(key, match.algorithm)
+
+
+def take_turn(match: Match, seat: int, bot: Bot, rng: Stream) -> bool:
+    """Play the bot's first candidate that the rules accept. False if there is none."""
+    try:
+        return _take_turn(match, seat, bot, rng, Refusals())
+    except _ActionFailed as failed:
+        error: Exception = failed.args[0]
+    raise error
+
+
+def play_out(match: Match, bots: Sequence[Bot], *, max_actions: int = MAX_ACTIONS) -> Played:
+    """Let `bots`, one for each seat, play until the game ends or cannot go on.
+
+    Where several seats may act, a seeded scheduler picks. A seat with no bot never acts.
+    """
+    if len(bots) < match.seats:
+        raise InvalidValueError(
+            f"there are {match.seats} seats and {len(bots)} bots; give one each"
+        )
+    seats = range(len(bots))
+    streams = [bot_stream(match, f"seat/{seat}") for seat in seats]
+    refusals = [Refusals() for _ in seats]
+    scheduler = None
+    actions = 0
+    try:
+        while order := match.actors:
+            if actions >= max_actions:
+                failure = Failure(f"the game was not over after {actions:,} actions")
+                return Played("action-limit", actions, refusals, failure)
+            if len(order) > 1:
+                scheduler = scheduler or bot_stream(match, "scheduler")
+                order = sorted(order)
+                scheduler.shuffle(order)
+            for seat in order:
+                if seat in seats and _take_turn(
+                    match, seat, bots[seat], streams[seat], refusals[seat]
+                ):
+                    break
+            else:
+                failure = Failure(f"no candidate of seats {sorted(order)} was accepted")
+                return Played("deadlock", actions, refusals, failure)
+            actions += 1
+    except _ActionFailed as failed:
+        error, seat, action = failed.args
+        status: Status = "invariant" if isinstance(error, InvariantError) else "exception"
+        return Played(status, actions, refusals, _failure(error, seat, action), error)
+    except Exception as error:
+        return Played("exception", actions, refusals, Failure.of(error), error)
+    return Played("complete", actions, refusals)
+
+
+def _take_turn(match: Match, seat: int, bot: Bot, rng: Stream, refusals: Refusals) -> bool:
+    refused = 0
+    for action in bot(match.game.view(match.state, seat), rng):
+        try:
+            match.act(seat, action)
+        except RuleError as refusal:
+            refusals.reasons[refusal.reason] += 1
+            refusals.first_candidates += not refused
+            refused += 1
+            if refused == MAX_CANDIDATES:
+                break
+        except Exception as error:
+            raise _ActionFailed(error, seat, action) from error
+        else:
+            if refused > refusals.deepest:
+                refusals.deepest = refused
+            return True
+    return False
+
+
+def _failure(error: Exception, seat: int, action: Any) -> Failure:
+    try:
+        return Failure.of(error, seat, to_json(action))
+    except RollbookError:  # the fault was that the action cannot be logged
+        return Failure.of(error)

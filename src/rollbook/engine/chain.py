@@ -1,0 +1,49 @@
+"""The two hashes of a log: the chain through its lines, and the trace of its actions."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+
+from rollbook.canonical import Json, canonical, sha256_hex
+
+LINK_DIGITS = 16
+
+Step = tuple[int, Json, Json]
+"""A seat, its action and the outcome."""
+
+
+class Chain:
+    """Each link is the SHA-256 of the link before and the line, without its own `hash`."""
+
+    def __init__(self) -> None:
+        self._link = b""
+
+    def add(self, line: dict[str, Json]) -> str:
+        self._link = hashlib.sha256(self._link + canonical(line).encode()).digest()
+        return self._link.hex()[:LINK_DIGITS]
+
+
+def trace_hash(steps: Sequence[Step]) -> str:
+    """The same for any two runs with the same actions and outcomes, however they were logged."""
+    return sha256_hex(canonical(steps))
+
+
+class Trace:
+    """`trace_hash`, a step at a time."""
+
+    def __init__(self) -> None:
+        self._hash = hashlib.sha256(b"[")
+        self.count = 0
+
+    def add(self, step: Step, times: int = 1) -> None:
+        text = f",{canonical(step)}".encode()
+        self._hash.update(text if self.count else text[1:])
+        for _ in range(times - 1):
+            self._hash.update(text)
+        self.count += times
+
+    def hexdigest(self) -> str:
+        closed = self._hash.copy()
+        closed.update(b"]")
+        return closed.hexdigest()

@@ -1,0 +1,62 @@
+"""Getting a log's lines out of a file, however it was saved."""
+
+from __future__ import annotations
+
+import codecs
+import gzip
+import io
+import os
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import IO, TypeAlias
+
+from rollbook.engine.log_errors import EditedLogError, LogError
+from rollbook.engine.records import MAX_LINE_CHARACTERS
+
+LogSource: TypeAlias = str | os.PathLike[str] | bytes | Iterable[str]
+"""A log's path, its bytes or its lines."""
+
+Lines: TypeAlias = Callable[[], Iterator[tuple[int, str]]]
+"""Gives the numbered lines that are not blank, from the top, as often as it is called."""
+
+
+def lines_of(source: LogSource) -> Lines:
+    if isinstance(source, str | os.PathLike):
+        path = Path(source)
+        if path.is_file():
+            return lambda: _numbered(_decoded(path.open("rb")))
+        source = path.read_bytes()  # a pipe can be read only once
+    if isinstance(source, bytes):
+        content = source
+        return lambda: _numbered(_decoded(io.BytesIO(content)))
+    lines = list(source)
+    return lambda: _numbered(lines)
+
+
+def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    number = 0
+    try:
+        for number, line in enumerate(lines, 1):
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise LogError(
+                    number, f"it is over the limit of {MAX_LINE_CHARACTERS:,} characters"
+                )
+            if text := line.lstrip("\ufeff").strip():
+                yield number, text
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise EditedLogError(number + 1, f"the compressed file is damaged ({error})") from None
+
+
+def _decoded(file: IO[bytes]) -> Iterator[str]:
+    with file:
+        start = file.read(2)
+        file.seek(0)
+        wide = start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)  # as PowerShell's > writes
+        content = gzip.GzipFile(fileobj=file) if start == b"\x1f\x8b" else file
+        with io.TextIOWrapper(content, "utf-16" if wide else "utf-8", errors="replace") as text:
+            try:
+                while line := text.readline(MAX_LINE_CHARACTERS + 1):
+                    yield line
+            except EOFError:  # a compressed file that was cut short reads as any cut-off log
+                return

@@ -1,0 +1,351 @@
+"""One playing of a game."""
+
+from __future__ import annotations
+
+import copy
+import os
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from rollbook.canonical import Json, hash_of, sha256_hex, to_json
+from rollbook.engine.chain import trace_hash
+from rollbook.engine.game import Game, check_game, check_invariants, options_of, usual_seats
+from rollbook.engine.log_writer import log_lines
+from rollbook.engine.records import Ending, Entry, Failure, Header
+from rollbook.engine.side import Side
+from rollbook.entropy import fresh_seed
+from rollbook.errors import InvalidTypeError, InvalidValueError, RuleError, shown
+from rollbook.files import write_whole
+from rollbook.luck import Mode
+from rollbook.luck.catalogue import as_mode
+from rollbook.service import Observer, RandomnessService
+from rollbook.service.journal import Journal
+from rollbook.streams import check_bound, derive_substream_seed, key_text
+
+CHECKPOINT_EVERY = 64
+TICK_CHECKPOINT_EVERY = 600
+MAX_SEATS = 10_000
+
+
+class Match:
+    """A game, a seed and the actions so far.
+
+    Without a `seed` it makes a fresh one. Private actions draw from `private_seed`; if you give a
+    `seed` alone, that follows from it, so whoever reads the public log could work them out. The
+    log of a `sealed` match shows only the seed's hash until the game is over. With `check`, the
+    game's invariants are checked after every action. An observer is told of each die that an
+    accepted action rolled.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        seats: int | None = None,
+        seed: str | int | None = None,
+        *,
+        mode: str | Mode = "pure",
+        algorithm: str = "mt19937",
+        private_seed: str | int | None = None,
+        sealed: bool = False,
+        check: bool = False,
+        checkpoint_every: int | None = None,
+        seating: Sequence[int] | None = None,
+        observer: Observer | None = None,
+        private_observer: Observer | None = None,
+    ) -> None:
+        self.game = check_game(game)
+        self.seats = _seats(game, seats)
+        self.seating = _seating(self.seats, seating)
+        """Which player sits in each seat. A rematch moves them round."""
+        self.sealed = sealed
+        self._mode = as_mode(mode)
+        usual = TICK_CHECKPOINT_EVERY if getattr(game, "ticks", False) else CHECKPOINT_EVERY
+        every = usual if checkpoint_every is None else checkpoint_every
+        self._checkpoint_every = check_bound(every, "checkpoint_every")
+        self._outcome = getattr(game, "outcome", None)
+        self._is_private = getattr(game, "private", None)
+        self._check = check and hasattr(game, "check")
+
+        public = RandomnessService(seed, self._mode, algorithm)
+        if private_seed is None and self._is_private is not None:
+            private_seed = fresh_seed() if seed is None else _derived(public.root_seed, game.name)
+        private = (
+            None if private_seed is None else RandomnessService(private_seed, self._mode, algorithm)
+        )
+        self._take_services(public, private)
+        for service, watcher in ((public, observer), (private, private_observer)):
+            if service is not None and watcher is not None:
+                service.attach(watcher)
+
+        self.state: Any = game.setup(self.seats, self._public.rng)
+        """The referee's. Show players a view instead."""
+        if self._check:
+            check_invariants(game, self.state)
+        self.actors: Collection[int] = game.actors(self.state)
+        """The seats that may act now."""
+        self._journal.commit()
+
+    def act(self, seat: int, action: Any) -> Json:
+        """Play an action and return its outcome. If it raises, nothing has changed."""
+        if type(seat) is not int or seat not in self.actors:
+            seat = self._acting_seat(seat)
+        if type(action) is not str or not action.isascii():
+            action = to_json(action)
+        side = self._public
+        if self._is_private is not None and self._is_private(seat, action):
+            side = self._private_side()
+        number = side.count + 1
+        game = self.game
+        try:
+            state = game.apply(self.state, seat, action, side.rng)
+            if self._check:
+                check_invariants(game, state)
+            actors = game.actors(state)
+            outcome = None if self._outcome is None else self._outcome(state, seat, action)
+            if outcome is not None:
+                outcome = to_json(outcome)
+            if not number % self._checkpoint_every:
+                side.checkpoints[number] = self._hash(state, private=side is not self._public)
+        except BaseException:
+            self._journal.roll_back()
+            raise
+        self.state, self.actors, side.count = state, actors, number
+        side.steps.append((seat, action, outcome))
+        if side is not self._public:
+            side.after[number] = self._public.count
+        self._journal.commit()
+        # A copy, so that nothing the caller does to it reaches the log.
+        return to_json(outcome) if type(outcome) in (dict, list) else outcome
+
+    @property
+    def over(self) -> bool:
+        return not self.actors
+
+    @property
+    def seed(self) -> str:
+        return self._public.service.root_seed
+
+    @property
+    def algorithm(self) -> str:
+        return self._public.service.algorithm
+
+    @property
+    def commitment(self) -> str:
+        """The SHA-256 of the seed, which can be shown before the seed is."""
+        return sha256_hex(self.seed)
+
+    def action_count(self, *, private: bool = False) -> int:
+        return self._side(private).count
+
+    def result(self) -> list[float] | None:
+        """A score for each seat, or None until the game is over."""
+        return None if self.actors else to_json(list(self.game.result(self.state)))
+
+    def public_view(self) -> Any:
+        """What anyone may see."""
+        return self.game.view(self.state, None)
+
+    def player_view(self, seat: int) -> Any:
+        """The public view, and that seat's own secrets."""
+        if type(seat) is not int or seat < 0:  # seat -1 would index the last player's secrets
+            seat = _seat_number(seat)
+        return self.game.view(self.state, seat)
+
+    def full_view(self) -> dict[str, Json]:
+        """The referee's: the whole state, and the seeds, cursors and counters."""
+        private = self._private and self._private.service.referee_snapshot()
+        return {
+            "state": to_json(self.state),
+            "actions": self._public.count,
+            "randomness": self._public.service.referee_snapshot(),
+            "private_actions": self._private.count if self._private else 0,
+            "private_randomness": private,
+        }
+
+    def state_hash(self, *, private: bool = False) -> str:
+        """The hash that the public log, or the private one, holds of the state."""
+        return self._hash(self.state, private=private)
+
+    def trace_hash(self) -> str:
+        """The hash of the public actions and their outcomes."""
+        return trace_hash(self._whole(self._public).steps)
+
+    def entries(self, *, private: bool = False) -> Iterator[Entry]:
+        """The entries that the match holds. Read them; do not change them."""
+        return self._side(private).entries()
+
+    def header(self, *, private: bool = False) -> Header:
+        header = Header(
+            game=self.game.name,
+            rules_version=self.game.version,
+            options=options_of(self.game),
+            seats=self.seats,
+            seating=None if self.seating == tuple(range(self.seats)) else list(self.seating),
+            seed=self._side(private).service.root_seed,
+            algorithm=self.algorithm,
+            mode=self._mode.to_json(),
+            checkpoint_every=self._checkpoint_every,
+            ticks=bool(getattr(self.game, "ticks", False)),
+            private=private,
+        )
+        if self.sealed and not private:
+            return replace(header, seed=None, commitment=self.commitment)
+        return header
+
+    def ending(self, *, private: bool = False, failure: Failure | None = None) -> Ending:
+        return Ending(
+            state_hash=self.state_hash(private=private),
+            result=None if private else self.result(),
+            seed=self.seed if self.sealed and self.over and not private else None,
+            failure=failure,
+        )
+
+    def log_lines(self, *, whole: bool = False, failure: Failure | None = None) -> Iterator[str]:
+        """The public log; if `whole`, then the private one. `failure` is replayed at the end."""
+        parts = (False, True) if whole and self._private else (False,)
+        for private in parts:
+            entries = self._whole(self._side(private)).entries()
+            ending = self.ending(private=private, failure=failure if private == parts[-1] else None)
+            yield from log_lines(self.header(private=private), entries, ending)
+
+    def save(
+        self, path: str | os.PathLike[str], *, whole: bool = False, failure: Failure | None = None
+    ) -> None:
+        """Write `log_lines` to a file. A save that fails leaves an earlier file as it was."""
+        write_whole(path, self.log_lines(whole=whole, failure=failure))
+
+    def rematch(self, *, swap: bool = True) -> Match:
+        """The same game and dice from the start, with each player moved on by one seat."""
+        return Match(
+            self.game,
+            self.seats,
+            self.seed,
+            mode=self._mode,
+            algorithm=self.algorithm,
+            private_seed=self._private.service.root_seed if self._private else None,
+            check=self._check,
+            checkpoint_every=self._checkpoint_every,
+            seating=self.seating[-1:] + self.seating[:-1] if swap else self.seating,
+        )
+
+    def take_entries(self) -> list[Entry]:
+        """Hand over the entries, public then private, to a caller that keeps the log itself."""
+        sides = [side for side in (self._public, self._private) if side and side.steps]
+        taken = [entry for side in sides for entry in side.entries()]
+        for side in sides:
+            side.forget()
+        return taken
+
+    def resume(self, full_view: Json) -> None:
+        """Jump to where a saved `full_view()` stood. For games whose states are plain JSON."""
+        if to_json(self.state) != self.state:
+            raise InvalidTypeError(
+                f"the states of {self.game.name} are not plain JSON; replay its log instead"
+            )
+        modes = self._public.service._mode_classes()
+        public, private = (
+            full_view[name] and RandomnessService.restore(full_view[name], modes=modes)
+            for name in ("randomness", "private_randomness")
+        )
+        earlier = (self._public, self._private)
+        self._take_services(public, private)
+        counts = (full_view["actions"], full_view["private_actions"])
+        for side, old, count in zip((self._public, self._private), earlier, counts, strict=True):
+            if side and old:
+                side.count = count
+                side.service._observe(old.service._observers)
+        self.state = to_json(full_view["state"])
+        self.actors = self.game.actors(self.state)
+
+    def copy(self) -> Match:
+        """A match that goes on from here by itself. It has no observers."""
+        twin = object.__new__(Match)
+        twin.__setstate__(self.__getstate__())
+        return twin
+
+    __copy__ = copy
+
+    def __getstate__(self) -> dict[str, Any]:
+        sides = [
+            side and (copy.copy(side.service), side.count, side.steps, side.checkpoints, side.after)
+            for side in (self._public, self._private)
+        ]
+        return {**vars(self), "_journal": None, "_public": sides[0], "_private": sides[1]}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        public, private = saved["_public"], saved["_private"]
+        self._take_services(public[0], private and private[0])
+        for side, parts in ((self._public, public), (self._private, private)):
+            if side:
+                side.count, side.steps, side.checkpoints, side.after = map(copy.copy, parts[1:])
+
+    def __repr__(self) -> str:
+        return f"<Match of {self.game.name} after {self._public.count} actions>"
+
+    def _take_services(self, public: RandomnessService, private: RandomnessService | None) -> None:
+        self._journal = Journal()
+        public._keep_journal(self._journal, follower=private)
+        self._public = Side(public, self.game.name)
+        self._private = None
+        if private is not None:
+            private._keep_journal(self._journal, follower=None)
+            self._private = Side(private, self.game.name)
+
+    def _side(self, private: bool) -> Side:
+        return self._private_side() if private else self._public
+
+    def _private_side(self) -> Side:
+        if self._private is None:
+            raise InvalidValueError(f"{self.game.name} has no private actions")
+        return self._private
+
+    def _whole(self, side: Side) -> Side:
+        if not side.is_whole:
+            raise InvalidValueError(
+                "this match no longer holds all its entries, after take_entries() or resume(); "
+                "write the log from the entries that you kept"
+            )
+        return side
+
+    def _hash(self, state: Any, *, private: bool) -> str:
+        # Where the state can hold private things, a public hash of it would betray them.
+        public_only = self._is_private is not None and not private
+        return hash_of(self.game.view(state, None) if public_only else state)
+
+    def _acting_seat(self, seat: object) -> int:
+        number = _seat_number(seat)
+        if not self.actors:
+            raise RuleError("the game is over")
+        if number not in self.actors:
+            raise RuleError("not this seat's turn", f"seat {number} may not act now")
+        return number
+
+
+def _seat_number(seat: Any) -> int:
+    if isinstance(seat, bool) or not hasattr(seat, "__index__"):
+        raise InvalidTypeError(f"the seat is {shown(seat)}; seats are whole numbers from 0")
+    if seat < 0:
+        raise InvalidValueError(f"the seat is {shown(seat)}; seats are whole numbers from 0")
+    return int(seat)
+
+
+def _seats(game: Game, seats: int | None) -> int:
+    count = check_bound(usual_seats(game) if seats is None else seats, "seats")
+    if count > MAX_SEATS:
+        raise InvalidValueError(f"seats is over the limit of {MAX_SEATS:,}; use fewer")
+    return count
+
+
+def _seating(seats: int, seating: Sequence[int] | None) -> tuple[int, ...]:
+    if seating is None:
+        return tuple(range(seats))
+    players = tuple(map(_seat_number, seating))
+    if sorted(players) != list(range(seats)):
+        raise InvalidValueError(f"seating is {shown(seating)}; list 0 to {seats - 1} once each")
+    return players
+
+
+def _derived(seed: str, game_id: str) -> str:
+    return derive_substream_seed(seed, key_text(game_id, "name"), "rollbook/private").hex()

@@ -1,0 +1,201 @@
+"""Playing a log again, and proving that it gives what the log says."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from rollbook import plugins
+from rollbook.canonical import Json, canonical
+from rollbook.engine.game import check_invariants, create_game, find_game
+from rollbook.engine.log_errors import DivergedError, LogError, LogVersionError, SealedLogError
+from rollbook.engine.log_reader import Log, read_log
+from rollbook.engine.log_text import LogSource
+from rollbook.engine.match import Match
+from rollbook.engine.records import Entry, Failure
+from rollbook.errors import RollbookError, RuleError, shown
+from rollbook.luck import Mode, mode_from_json
+from rollbook.service import Observer
+
+
+def replay(
+    log: LogSource | Log,
+    game: Any = None,
+    *,
+    modes: Iterable[type[Mode]] = (),
+    observer: Observer | None = None,
+) -> Match:
+    """The match that a log records, once every outcome and hash in it has been seen again.
+
+    `game` is needed where the game is not installed: its class, one of its kind, or `module:Name`.
+    Its options come from the log. `modes` are your own mode classes. Where the log ends in a crash,
+    the action is played again, and raises again until the bug is mended.
+    """
+    playback = Playback(log, game, modes=modes, observer=observer)
+    for _ in playback:
+        pass
+    playback.repeat_failure()
+    return playback.match
+
+
+class Playback:
+    """A replay, an action at a time. Iterate over it once; `match` follows along.
+
+    With `keep=False` the match forgets its entries as it goes, so memory stays constant.
+    """
+
+    def __init__(
+        self,
+        log: LogSource | Log,
+        game: Any = None,
+        *,
+        modes: Iterable[type[Mode]] = (),
+        observer: Observer | None = None,
+        private_observer: Observer | None = None,
+        keep: bool = True,
+    ) -> None:
+        self.log = log = log if isinstance(log, Log) else read_log(log)
+        self._keep = keep
+        header = log.header
+        if log.seed is None:
+            raise log.cut_off_error() or SealedLogError(
+                log.last_line,
+                f"the chain of {log.actions:,} actions is whole, but the log is still sealed, so "
+                "no roll can be checked. Save it again once the game is over",
+            )
+        kind = _game_for(log, game)
+        try:
+            self.match = Match(
+                create_game(kind, header.options),
+                header.seats,
+                log.seed,
+                mode=mode_from_json(header.mode, modes),
+                algorithm=header.algorithm,
+                private_seed=log.private.seed if log.private else None,
+                sealed=header.commitment is not None,
+                checkpoint_every=header.checkpoint_every,
+                seating=header.seating,
+                observer=observer,
+                private_observer=private_observer,
+            )
+        except RollbookError as error:
+            raise LogError(log.first_line, str(error)) from error
+
+    @property
+    def failure(self) -> Failure | None:
+        ending = (self.log.private or self.log).ending
+        return ending.failure if ending else None
+
+    def __iter__(self) -> Iterator[Entry]:
+        for line, entry in self._merged():
+            self._play(line, entry)
+            if not self._keep:
+                self.match.take_entries()
+            yield entry
+        self._compare_ending(self.log)
+        if self.log.private is not None:
+            self._compare_ending(self.log.private)
+        if (cut_off := self.log.cut_off_error()) is not None:
+            cut_off.match = self.match
+            raise cut_off
+
+    def repeat_failure(self) -> None:
+        """Do again what failed at the end of the log. Whatever the game raises is passed on."""
+        if self.failure is None:
+            return
+        trial = self.match.copy()
+        if self.failure.seat is not None:
+            trial.act(self.failure.seat, self.failure.action)
+        check_invariants(trial.game, trial.state)
+        for seat in (None, *range(trial.seats)):
+            trial.game.view(trial.state, seat)
+        trial.result()
+
+    def _merged(self) -> Iterator[tuple[int, Entry]]:
+        if self.log.private is None:
+            return self.log.entries()
+        return heapq.merge(self.log.entries(), self.log.private.entries(), key=_place_in_match)
+
+    def _play(self, line: int, entry: Entry) -> None:
+        match, private = self.match, entry.after is not None
+        which = f"{'private ' if private else ''}action {entry.number:,}"
+        try:
+            outcome = match.act(entry.seat, entry.action)
+        except RuleError as error:
+            raise DivergedError(line, f"{which} is refused on replay: {error}") from error
+        except Exception as error:
+            raise DivergedError(line, f"{which} raises {Failure.of(error).error}") from error
+        if match.action_count(private=private) != entry.number or (
+            private and match.action_count() != entry.after
+        ):
+            raise DivergedError(line, f"{which} is in the wrong log, or the wrong place in it")
+        if not _same(outcome, entry.outcome):
+            raise DivergedError(line, f"{which} {_difference(entry.outcome, outcome)}")
+        if entry.state_hash is not None and entry.state_hash != match.state_hash(private=private):
+            since = max(1, entry.number - self.log.header.checkpoint_every + 1)
+            raise DivergedError(
+                line, f"the state differs after {which}; the runs part at action {since:,} or later"
+            )
+
+    def _compare_ending(self, part: Log) -> None:
+        if part.ending is None:
+            return
+        found = self.match.ending(private=part.header.private)
+        if not _same(found.result, part.ending.result):
+            raise DivergedError(
+                part.last_line,
+                f"the log claims the result {part.ending.result}, and replay gives {found.result}",
+            )
+        if found.state_hash != part.ending.state_hash:
+            since = part.actions - part.actions % part.header.checkpoint_every
+            where = f"after action {since:,}" if since else "in the setup or later"
+            raise DivergedError(part.last_line, f"the final state differs; the runs part {where}")
+
+
+def _game_for(log: Log, game: Any) -> Any:
+    header = log.header
+    if game is None and header.game not in plugins.installed("game"):
+        raise LogError(
+            log.first_line,
+            f"the game {shown(header.game)} is not installed; name its class, with "
+            "--game module:Name or replay(log, game)",
+        )
+    if game is None:
+        game = plugins.load_installed("game", header.game)
+    elif isinstance(game, str):
+        game = find_game(game)
+    name, version = getattr(game, "name", None), getattr(game, "version", None)
+    if isinstance(name, str) and name != header.game:
+        raise LogError(log.first_line, f"this is a log of {shown(header.game)}, not of {name!r}")
+    if isinstance(version, int | str) and version != header.rules_version:
+        raise LogVersionError(
+            log.first_line,
+            f"the log was played under version {shown(header.rules_version)} of the rules of "
+            f"{shown(header.game)}, and these are version {version!r}; replay it with those rules",
+        )
+    return game
+
+
+def _place_in_match(item: tuple[int, Entry]) -> tuple[int, int]:
+    entry = item[1]
+    return (entry.number, 0) if entry.after is None else (entry.after, 1)
+
+
+def _same(one: Json, other: Json) -> bool:
+    return one is other or canonical(one) == canonical(other)
+
+
+def _difference(logged: Json, replayed: Json) -> str:
+    field = ""
+    if isinstance(logged, dict) and isinstance(replayed, dict):
+        names = sorted(logged.keys() | replayed.keys())
+        for name in names:
+            if not _same(logged.get(name), replayed.get(name)):
+                field, logged, replayed = (
+                    f" for {shown(name)}",
+                    logged.get(name),
+                    replayed.get(name),
+                )
+                break
+    return f"shows {shown(logged, 200)}{field} in the log, and {shown(replayed, 200)} on replay"

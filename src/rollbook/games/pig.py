@@ -1,0 +1,64 @@
+"""Pig: roll a die as often as you dare. Hold to bank the turn's total; a 1 loses it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rollbook.errors import RuleError
+from rollbook.service import GameRng
+
+
+class Table(NamedTuple):
+    scores: tuple[int, ...]
+    turn: int
+    at_stake: int
+    die: int | None
+
+
+class View(NamedTuple):
+    seat: int | None
+    table: Table  # Pig has no secrets
+
+
+@dataclass(frozen=True)
+class Pig:
+    name = "pig"
+    version = 1
+    goal: int = 100
+
+    def setup(self, seats: int, rng: GameRng) -> Table:
+        return Table(scores=(0,) * seats, turn=0, at_stake=0, die=None)
+
+    def actors(self, table: Table) -> tuple[int, ...]:
+        # Only a hold can win, and it passes the turn on, so only the seat before can have won.
+        return () if table.scores[table.turn - 1] >= self.goal else (table.turn,)
+
+    def apply(self, table: Table, seat: int, action: str, rng: GameRng) -> Table:
+        scores, _, at_stake, _ = table
+        if action == "roll":
+            die = rng("die", seat).roll(6)
+            if die == 1:
+                return Table(scores, (seat + 1) % len(scores), 0, die)
+            return Table(scores, seat, at_stake + die, die)
+        if action != "hold":
+            raise RuleError("unknown action", 'play "roll" or "hold"')
+        if not at_stake:
+            raise RuleError("nothing to hold", "roll first")
+        scores = (*scores[:seat], scores[seat] + at_stake, *scores[seat + 1 :])
+        return Table(scores, (seat + 1) % len(scores), 0, None)
+
+    def view(self, table: Table, seat: int | None) -> View:
+        return View(seat, table)
+
+    def result(self, table: Table) -> tuple[int, ...]:
+        return table.scores
+
+    def options(self, view: View, seat: int) -> tuple[str, ...]:
+        return ("roll", "hold") if view.table.at_stake else ("roll",)
+
+    def outcome(self, table: Table, seat: int, action: str) -> int | None:
+        return table.die
+
+    def imagine(self, view: View, seat: int, rng: GameRng) -> Table:
+        return view.table
