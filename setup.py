@@ -1,3 +1,34 @@
-from setuptools import setup
+"""The one C extension. Everything else about the package is in pyproject.toml."""
 
-setup()
+import platform
+import sysconfig
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+
+class VectorisingBuild(build_ext):
+    def build_extension(self, extension: Extension) -> None:
+        if self.compiler.compiler_type != "msvc":  # at -O2, GCC leaves the block loops scalar
+            extension.extra_compile_args = ["-O3"]
+        super().build_extension(extension)
+
+
+STREAMS = Extension(
+    "rollbook.streams._native",
+    sources=["src/rollbook/streams/_native.c"],
+    depends=["src/rollbook/streams/_words.h"],
+    py_limited_api=True,
+    optional=True,  # without a compiler the install goes on, and the streams run in Python
+)
+
+if platform.python_implementation() == "CPython" and not sysconfig.get_config_var(
+    "Py_GIL_DISABLED"
+):
+    setup(
+        ext_modules=[STREAMS],
+        cmdclass={"build_ext": VectorisingBuild},
+        options={"bdist_wheel": {"py_limited_api": "cp311"}},
+    )
+else:  # the extension relies on the stable ABI and on the GIL
+    setup()

@@ -93,7 +93,7 @@ class StreamRandom(random.Random):
                 )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Stream.as_random, (self._stream,), self.getstate()
+        return StreamRandom, (self._stream,), self.getstate()
 
     def __copy__(self) -> StreamRandom:
         twin = StreamRandom(self._stream.__copy__())

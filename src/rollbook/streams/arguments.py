@@ -104,7 +104,7 @@ def check_ordered(items: Sequence[T]) -> Sequence[T]:
 
 def is_array(items: Any) -> bool:
     """Whether `items` is a NumPy array with rows, which is a sequence in all but name."""
-    return hasattr(type(items), "__array_interface__") and items.ndim > 0
+    return hasattr(type(items), "__array_interface__") and getattr(items, "ndim", 0) > 0
 
 
 def writable_cells(buffer: object, sides: int) -> memoryview:

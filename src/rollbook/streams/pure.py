@@ -6,15 +6,7 @@ from collections.abc import MutableSequence, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, final
 
 from rollbook.streams import chacha20, mt19937, sampling
-from rollbook.streams.arguments import (
-    check_algorithm,
-    check_bound,
-    check_count,
-    check_cursor,
-    check_key,
-    check_probability,
-    writable_cells,
-)
+from rollbook.streams.arguments import check_algorithm, check_cursor, check_key
 from rollbook.streams.block import Block
 from rollbook.streams.keys import fork_key
 from rollbook.streams.pickling import reduced
@@ -58,7 +50,7 @@ class Stream:
 
     def word(self) -> int:
         """The next 32 bits."""
-        cursor = self._cursor
+        cursor = self._cursor  # claimed before any call, where another thread could cut in
         self._cursor = cursor + 1
         start, words, _ = self._block
         if not 0 <= cursor - start < len(words):
@@ -68,23 +60,19 @@ class Stream:
 
     def below(self, n: int) -> int:
         """A whole number from 0 to `n - 1`, each exactly as likely."""
-        return self._below(check_bound(n, "n"))
+        return sampling.one_of(self, n, "n", 0)
 
     def roll(self, sides: int) -> int:
         """A face from 1 to `sides`."""
-        return self._below(check_bound(sides, "sides")) + 1
+        return sampling.one_of(self, sides, "sides", 1)
 
     def rolls(self, sides: int, count: int) -> list[int]:
         """The faces that `count` calls of `roll` would give."""
-        sides = check_bound(sides, "sides")
-        return [self._below(sides) + 1 for _ in range(check_count(count))]
+        return sampling.rolls(self, sides, count)
 
     def fill(self, buffer: object, sides: int) -> None:
         """Put a roll in every cell of a bytearray, an array.array or a NumPy array of integers."""
-        sides = check_bound(sides, "sides")
-        with writable_cells(buffer, sides) as cells:
-            for place in range(len(cells)):
-                cells[place] = self._below(sides) + 1
+        sampling.fill(self, buffer, sides)
 
     def random(self) -> float:
         """A multiple of 2**-53 that is at least 0 and less than 1."""
@@ -93,8 +81,7 @@ class Stream:
 
     def chance(self, p: float | Fraction) -> bool:
         """True with probability `p`."""
-        p = check_probability(p)
-        return bool(self.random() < p)
+        return sampling.chance(self, p)
 
     def choice(self, items: Sequence[T]) -> T:
         """One of `items`."""
@@ -106,11 +93,10 @@ class Stream:
 
     def shuffle(self, items: MutableSequence[Any]) -> None:
         """Reorder `items` in place."""
-        if type(items) is not list:
-            return sampling.shuffle_other(self, items)
-        for i in range(len(items) - 1, 0, -1):
-            j = self._below(i + 1)
-            items[i], items[j] = items[j], items[i]
+        if type(items) is list:
+            sampling.shuffle_list(self, items)
+        else:
+            sampling.shuffle_other(self, items)
 
     def fork(self, label: str | int) -> Stream:
         """A new stream, decided by this one's key and `label`. This one does not move."""
@@ -125,14 +111,6 @@ class Stream:
         from rollbook.streams.adapter import StreamRandom
 
         return StreamRandom(self)
-
-    def _below(self, n: int) -> int:
-        if n > 2**32:
-            return sampling.below_wide(self, n)
-        while True:
-            product = self.word() * n
-            if product % 2**32 >= 2**32 % n:
-                return product >> 32
 
     def __copy__(self) -> Stream:
         twin = Stream(self._key, self._algorithm)

@@ -1,4 +1,4 @@
-"""The sampling rules that both kinds of stream share. C has its own only for the common cases."""
+"""The frozen rules that turn words into values. C repeats them only for the common cases."""
 
 from __future__ import annotations
 
@@ -7,7 +7,14 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from rollbook.errors import InvalidTypeError, InvalidValueError
-from rollbook.streams.arguments import check_count, check_ordered, is_array
+from rollbook.streams.arguments import (
+    check_bound,
+    check_count,
+    check_ordered,
+    check_probability,
+    is_array,
+    writable_cells,
+)
 
 if TYPE_CHECKING:
     from rollbook.streams.pure import Stream
@@ -17,20 +24,38 @@ T = TypeVar("T")
 _LONGEST_LIST_TO_POP = 50_000
 
 
-def below_wide(stream: Stream, n: int) -> int:
-    """`below(n)` for an `n` above 2**32: the same rule on the fewest words that suffice."""
-    words = ((n - 1).bit_length() + 31) // 32
+def one_of(stream: Stream, size: int, name: str, lowest: int) -> int:
+    """One of the `size` whole numbers that start at `lowest`, each exactly as likely."""
+    n = check_bound(size, name)
+    words = 1 if n <= 2**32 else ((n - 1).bit_length() + 31) // 32
     width = 1 << 32 * words
     while True:
-        product = joined_words(stream, words) * n
+        product = (stream.word() if words == 1 else joined_words(stream, words)) * n
         if product & (width - 1) >= width % n:
-            return product >> 32 * words
+            return lowest + (product >> 32 * words)
 
 
 def joined_words(stream: Stream, count: int) -> int:
     """The next `count` words as one number, low word first."""
     parts = [stream.word().to_bytes(4, "little") for _ in range(count)]
     return int.from_bytes(b"".join(parts), "little")
+
+
+def rolls(stream: Stream, sides: int, count: int) -> list[int]:
+    sides = check_bound(sides, "sides")
+    return [one_of(stream, sides, "sides", 1) for _ in range(check_count(count))]
+
+
+def fill(stream: Stream, buffer: object, sides: int) -> None:
+    sides = check_bound(sides, "sides")
+    with writable_cells(buffer, sides) as cells:
+        for place in range(len(cells)):
+            cells[place] = one_of(stream, sides, "sides", 1)
+
+
+def chance(stream: Stream, p: object) -> bool:
+    exact = check_probability(p)
+    return bool(stream.random() < exact)
 
 
 def choice(stream: Stream, items: Sequence[T]) -> T:
@@ -42,7 +67,7 @@ def choice(stream: Stream, items: Sequence[T]) -> T:
 
 
 def sample(stream: Stream, items: Sequence[T], k: int) -> list[T]:
-    size, k = len(check_ordered(items)), check_count(k, "k")
+    k, size = check_count(k, "k"), len(check_ordered(items))
     if k > size:
         raise InvalidValueError(f"cannot take {k} of {size} items; k must be at most {size}")
     with _all_or_nothing(stream):
@@ -51,6 +76,12 @@ def sample(stream: Stream, items: Sequence[T], k: int) -> list[T]:
             return [items[place] for place in _places(ranks, size)]
         left = list(range(size))
         return [items[left.pop(rank)] for rank in ranks]
+
+
+def shuffle_list(stream: Stream, items: list[Any]) -> None:
+    for i in range(len(items) - 1, 0, -1):
+        j = stream.below(i + 1)
+        items[i], items[j] = items[j], items[i]
 
 
 def shuffle_other(stream: Stream, items: Any) -> None:
