@@ -1,0 +1,166 @@
+"""What one die becomes under modifiers that treat each die by itself: all but keep and drop."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from rollbook.dice.odds.chances import (
+    ANYWHERE,
+    FAR,
+    Chances,
+    Outcome,
+    mapped,
+    mixed,
+    paired,
+    settled,
+    split,
+    uniform,
+)
+from rollbook.dice.odds.ranks import scored
+from rollbook.dice.odds.sums import added
+from rollbook.dice.odds.work import CALL, Work, dividing, keeping, multiplying
+from rollbook.dice.tree import Clamp, Explode, Keep, Modifier, Reroll, Tally
+
+
+@dataclass(frozen=True)
+class AsTotal:
+    """Gathers dice into the number that they add to their term."""
+
+    tally: Tally | None = None
+    nothing = 0
+
+    def one(self, die: Chances, work: Work) -> Chances:
+        return scored(die, self.tally, work)
+
+    def both(self, left: Chances, right: Chances, work: Work) -> Chances:
+        return added(left, right, work)
+
+    def merged(self, left: Outcome, right: Outcome) -> Outcome:
+        return left + right
+
+
+@dataclass(frozen=True)
+class AsPool:
+    """Gathers dice into a sorted tuple, without those that the coming keep is sure to drop."""
+
+    coming: Keep
+    nothing = ()
+
+    def one(self, die: Chances, work: Work) -> Chances:
+        return mapped(die, lambda value: self.merged((value,), ()), work, turns=None)
+
+    def both(self, left: Chances, right: Chances, work: Work) -> Chances:
+        weights = paired(left, right, self.merged, work)
+        return settled(weights, left.denominator * right.denominator, left.rest or right.rest)
+
+    def merged(self, left: Outcome, right: Outcome) -> Outcome:
+        pool = sorted(left + right)
+        name, amount = self.coming
+        if name[0] == "d" or len(pool) <= amount:
+            return tuple(pool)
+        return tuple(pool[len(pool) - amount :] if name == "kh" else pool[:amount])
+
+
+Gathering: TypeAlias = AsTotal | AsPool
+
+
+def adds_dice(modifier: Modifier) -> bool:
+    return isinstance(modifier, Explode) and modifier.name != "!!"
+
+
+class DieOdds:
+    def __init__(self, faces: range, work: Work) -> None:
+        self.faces = faces
+        self.work = work
+        self.fresh = uniform(faces, work)
+
+    def gathered(self, die: Chances, modifiers: Sequence[Modifier], into: Gathering) -> Chances:
+        """A die with these chances, and all the dice that it sets off."""
+        for index, modifier in enumerate(modifiers):
+            if isinstance(modifier, Clamp):
+                die = mapped(die, modifier.applied_to, self.work)
+            elif isinstance(modifier, Reroll):
+                die = self._rerolled(die, modifier)
+            elif isinstance(modifier, Explode) and adds_dice(modifier):
+                return self._exploded(die, modifier, modifiers[index + 1 :], into)
+            elif isinstance(modifier, Explode):
+                die = self._exploded(die, modifier, (), AsTotal())
+        return into.one(die, self.work)
+
+    def split(self, die: Chances, modifier: Reroll | Explode) -> tuple[Chances, Chances]:
+        return split(die, modifier.trigger(self.faces).matches, self.work)
+
+    def _rerolled(self, die: Chances, reroll: Reroll) -> Chances:
+        hit, missed = self.split(die, reroll)
+        again = self.fresh if reroll.name == "ro" else self.split(self.fresh, reroll)[1]
+        parts = [(missed.denominator, missed), (hit.denominator, again)]
+        return mixed(parts, die.denominator, self.work)
+
+    def _exploded(
+        self, die: Chances, explode: Explode, later: Sequence[Modifier], into: Gathering
+    ) -> Chances:
+        hit, missed = self.split(die, explode)
+        parts = []
+        if missed.weights:
+            parts.append((missed.denominator, self.gathered(missed, later, into)))
+        if hit.weights:
+            parent, extra = self.gathered(hit, later, into), self._extra(explode, later, into)
+            parts.append((hit.denominator, into.both(parent, extra, self.work)))
+        return mixed(parts, die.denominator, self.work)
+
+    def _extra(self, explode: Explode, later: Sequence[Modifier], into: Gathering) -> Chances:
+        """All the dice that follow one that exploded."""
+
+        def gathered(die: Chances) -> Chances:
+            worth = mapped(die, lambda face: face - explode.penalty, self.work)
+            return self.gathered(worth, later, into)
+
+        hit, missed = self.split(self.fresh, explode)
+        if explode.name == "!o" or not hit.weights:
+            return gathered(self.fresh)
+        run = self._run_of(gathered(hit), hit.denominator, into)
+        return into.both(run, gathered(missed), self.work)
+
+    def _run_of(self, link: Chances, hits: int, into: Gathering) -> Chances:
+        """Links gathered for as long as a fresh die shows one of `hits` faces.
+
+        A link that changes nothing, such as a third 6 where two are kept, is summed as a geometric
+        series. So a run with finitely many outcomes ends by itself, and is exact.
+        """
+        work = self.work
+        whole = len(self.faces) * link.denominator
+        stop = (len(self.faces) - hits) * link.denominator
+        rounds: list[Chances] = []
+        going = Chances({into.nothing: 1}, 1)
+        while going.weights and not work.is_negligible(
+            sum(going.weights.values()), going.denominator
+        ):
+            each = 4 + multiplying(going.bits, link.bits) + going.handling + link.handling
+            kept = keeping(going.bits) + dividing(link.bits, link.bits)
+            work.spend(CALL + len(going.weights) * (len(link.weights) * each + 3 * kept))
+            moves = {
+                outcome: [(into.merged(outcome, one), w) for one, w in link.weights.items()]
+                for outcome in going.weights
+            }
+            leaving = {
+                outcome: whole - hits * sum(weight for to, weight in move if to == outcome)
+                for outcome, move in moves.items()
+            }
+            scale = math.lcm(*set(leaving.values()))
+            stopped: dict[Outcome, int] = {}
+            onward: dict[Outcome, int] = {}
+            for outcome, move in moves.items():
+                share = going.weights[outcome] * (scale // leaving[outcome])
+                stopped[outcome] = share * stop
+                for to, weight in move:
+                    if to != outcome:
+                        onward[to] = onward.get(to, 0) + share * hits * weight
+            going = Chances(onward, going.denominator * scale)
+            rounds.append(Chances(stopped, going.denominator))
+        weights, denominator, _ = mixed([(1, stopped) for stopped in rounds], 1, work)
+        only_rises = isinstance(into, AsTotal) and not link.rest and min(link.weights) >= 0
+        rest = (min(going.weights, default=0), FAR) if only_rises else ANYWHERE
+        return settled(weights, denominator, rest)
