@@ -5,6 +5,7 @@ import json
 import pickle
 import random
 
+import numpy as np
 import pytest
 
 from rollbook.errors import InvalidValueError, RollbookError
@@ -48,6 +49,8 @@ def test_its_draws_are_the_streams_own(kind):
     adapted = stream.as_random()
     assert adapted.randint(1, 20) == twin.roll(20)
     assert adapted.randint(-(10**20), -1) == twin.below(10**20) - 10**20
+    assert adapted.randint(np.int64(3), np.uint8(255)) == twin.below(253) + 3
+    assert adapted.randrange(np.int64(7)) == twin.below(7)
     assert adapted.randrange(7) == twin.below(7)
     assert adapted.randrange(90, 0, -7) == twin.choice(range(90, 0, -7))
     assert adapted.sample("abcdef", 3) == twin.sample("abcdef", 3)

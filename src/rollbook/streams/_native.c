@@ -27,16 +27,20 @@ static const char *const ALGORITHMS[] = {[MT19937] = "mt19937", [CHACHA20] = "ch
 
 /* Arguments */
 
+/* Not getattr, which would fill the interpreter's attribute cache with one-off strings. */
+#define GLOBAL(module, name) PyMapping_GetItemString(PyModule_GetDict(module), name)
+
 /* Call a function of rollbook.streams.<module>. The format is that of a tuple for Py_BuildValue. */
-static PyObject *ask(PyTypeObject *type, const char *module, const char *name, const char *format, ...)
+static PyObject *ask(PyTypeObject *type, const char *module, const char *name, const char *format,
+                     ...)
 {
     va_list values;
     va_start(values, format);
     PyObject *arguments = Py_VaBuildValue(format, values);
     va_end(values);
     PyObject *owner = arguments ? PyType_GetModule(type) : NULL;
-    PyObject *source = owner ? PyObject_GetAttrString(owner, module) : NULL;
-    PyObject *function = source ? PyObject_GetAttrString(source, name) : NULL;
+    PyObject *source = owner ? GLOBAL(owner, module) : NULL;
+    PyObject *function = source ? GLOBAL(source, name) : NULL;
     PyObject *result = function ? PyObject_CallObject(function, arguments) : NULL;
     Py_XDECREF(function);
     Py_XDECREF(source);
@@ -55,7 +59,7 @@ static int bind_by_name(const char *method, const char *first, const char *secon
     for (Py_ssize_t i = 0; fits && i < wanted; i++) {
         bound[i] = i < given ? args[i] : NULL;
         for (Py_ssize_t k = 0; !bound[i] && k < named; k++)
-            if (PyUnicode_CompareWithASCIIString(PyTuple_GetItem(names, k), i ? second : first) == 0)
+            if (!PyUnicode_CompareWithASCIIString(PyTuple_GetItem(names, k), i ? second : first))
                 bound[i] = args[given + k];
         fits = bound[i] != NULL;
     }
@@ -64,11 +68,11 @@ static int bind_by_name(const char *method, const char *first, const char *secon
                      second ? ", " : "", second ? second : "");
     return fits;
 }
-#define BIND(method, first, second)                                                     \
-    PyObject *bound[2];                                                                 \
-    if (names || given != (second ? 2 : 1)) {                                           \
+#define BIND(method, first, second)                                                       \
+    PyObject *bound[2];                                                                   \
+    if (names || given != (second ? 2 : 1)) {                                             \
         if (!bind_by_name(method, first, second, bound, args, given, names)) return NULL; \
-        args = bound;                                                                   \
+        args = bound;                                                                     \
     }
 
 /* A plain int from 0 to `most`; -1 for anything else. */
@@ -232,7 +236,9 @@ static PyObject *stream_repr(PyObject *self)
 static PyObject *stream_as_random(PyObject *self, PyObject *unused)
 {
     PyObject *adapter = PyImport_ImportModule("rollbook.streams.adapter");
-    PyObject *result = adapter ? PyObject_CallMethod(adapter, "StreamRandom", "(O)", self) : NULL;
+    PyObject *type = adapter ? GLOBAL(adapter, "StreamRandom") : NULL;
+    PyObject *result = type ? PyObject_CallFunctionObjArgs(type, self, NULL) : NULL;
+    Py_XDECREF(type);
     Py_XDECREF(adapter);
     return result;
 }
@@ -277,7 +283,7 @@ METHOD(stream_chance)
 }
 
 /* Put `item` in a new list, or give up the list and the words drawn since `cursor`. */
-static inline void put(PyObject *self, PyObject **list, Py_ssize_t i, PyObject *item, uint64_t cursor)
+static void put(PyObject *self, PyObject **list, Py_ssize_t i, PyObject *item, uint64_t cursor)
 {
     if (item && PyList_SetItem(*list, i, item) == 0) return;
     move_to(WORDS(self), cursor);
@@ -312,11 +318,12 @@ METHOD(stream_fill)
     Py_XDECREF(cells);
     if (failed) return NULL;
     size_t size = (size_t)view.itemsize;
+    char *first = view.buf;
     if (view.strides[0] == view.itemsize)
-        fill_cells(WORDS(self), view.buf, (size_t)view.shape[0], size, (uint32_t)sides);
+        fill_cells(WORDS(self), first, (size_t)view.shape[0], size, (uint32_t)sides);
     else
         for (Py_ssize_t i = 0; i < view.shape[0]; i++)
-            fill_cells(WORDS(self), (char *)view.buf + i * view.strides[0], 1, size, (uint32_t)sides);
+            fill_cells(WORDS(self), first + i * view.strides[0], 1, size, (uint32_t)sides);
     PyBuffer_Release(&view);
     return Py_NewRef(Py_None);
 }
@@ -398,7 +405,8 @@ static PyMethodDef methods[] = {
 };
 
 static PyGetSetDef attributes[] = {
-    {"key", get_key, NULL, "The 32 bytes that decide every word. Whoever has them knows the future."},
+    {"key", get_key, NULL,
+     "The 32 bytes that decide every word. Whoever has them knows the future."},
     {"algorithm", get_algorithm, NULL, NULL},
     {"cursor", get_cursor, NULL, "How many words have been used, rejected ones too."},
     {NULL},

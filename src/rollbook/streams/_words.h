@@ -83,7 +83,8 @@ static inline uint32_t mt_joined(const uint32_t *state, unsigned i)
 static void mt_untwist(uint32_t *state)
 {
     for (unsigned i = MT_WORDS; i-- > 0;)
-        state[i] = (mt_joined(state, i) & TOP_BIT) | (mt_joined(state, i + MT_WORDS - 1) & ~TOP_BIT);
+        state[i] = (mt_joined(state, i) & TOP_BIT) |
+                   (mt_joined(state, i + MT_WORDS - 1) & ~TOP_BIT);
 }
 
 VECTORISED static void mt_temper(uint32_t *block)

@@ -41,12 +41,16 @@ class StreamRandom(random.Random):
         return whole + self.getrandbits(8 * spare).to_bytes(spare, "little")
 
     def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        if stop is None and step == 1 and type(start) is int and start > 0:
+            return self._stream.below(start)
         if stop is None and step != 1:
             raise InvalidTypeError("randrange needs a stop when it is given a step")
         span = _span(0, start, 1) if stop is None else _span(start, stop, step)
         return self._member(span)
 
     def randint(self, a: int, b: int) -> int:
+        if type(a) is type(b) is int and a <= b:  # the usual die, without the cost of a range
+            return a + self._stream.below(b - a + 1)
         span = _span(a, b, 1)
         return self._member(range(span.start, span.stop + 1))
 
