@@ -239,7 +239,8 @@ def _some(options: Sequence[T]) -> Sequence[T]:
     if len(check_ordered(options)) == 0:
         raise InvalidValueError("there is nothing to choose from; give at least one option")
     # A copy, so that a later change to a list cannot change the generator.
-    return options if isinstance(options, range) else tuple(options)
+    can_change = not isinstance(options, range)
+    return tuple(options) if can_change else options
 
 
 def _check_function(function: object) -> None:
