@@ -19,7 +19,7 @@ def daily_match(game: Game, day: date, seats: int | None = None) -> Match:
     """The match of that day. A tick game gets the day's board, whenever Start is pressed."""
     if isinstance(game, TickGame):
         game = create_game(game, {"board": daily_seed(day, game.name)})
-    return Match(game, seats, daily_text(day, game.name))
+    return Match(game, seats, daily_text(day, game.name), check=True)
 
 
 def day_of(match: Match) -> date | None:

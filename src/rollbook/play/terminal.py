@@ -1,0 +1,147 @@
+"""A person against bots, in the terminal."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+from rollbook.bots import bot_stream, create_bot
+from rollbook.bots.playing import MAX_CANDIDATES
+from rollbook.canonical import canonical, to_json
+from rollbook.engine import Match
+from rollbook.errors import RollbookError, RuleError
+from rollbook.play.menu import Quit, ask, choose
+from rollbook.play.recording import Crash, Recorder
+from rollbook.play.text import changes, inline, outline, safe, scores
+
+MAX_BOT_ACTIONS = 100_000
+"""In a row. Any more, and the game is never coming back to the person."""
+
+
+class StuckError(RollbookError):
+    """The game is not over, and cannot go on."""
+
+
+def play_in_terminal(match: Match, players: Sequence[str | None], recorder: Recorder) -> None:
+    """Play, and offer rematches. `players` has the name of each bot, and None for the person."""
+    totals = [0.0] * len(players)
+    try:
+        for earlier_games in itertools.count():
+            table = _Table(match, [players[player] for player in match.seating])
+            with recorder.recording(match):
+                result = table.play()
+            for player, score in zip(match.seating, result, strict=False):
+                totals[player] += score
+            if earlier_games:
+                names = [name or "you" for name in players]
+                print(f"Over all games: {scores([*map(_tidy, totals)], names)}")
+            swap = "" if match.seats == 1 else " and the seats moved round"
+            if ask(f"Rematch, with the same seed{swap}? [y/N] ").lower() not in ("y", "yes"):
+                return
+            match = match.rematch()
+    except (Quit, KeyboardInterrupt):
+        return
+
+
+def shown_view(game: Any, view: Any) -> str:
+    return safe(game.render(view)) if hasattr(game, "render") else outline(view)
+
+
+class _Table:
+    def __init__(self, match: Match, bot_names: Sequence[str | None]) -> None:
+        self._match = match
+        self._game: Any = match.game
+        self._seat = bot_names.index(None)
+        self._names = [
+            "you" if name is None else f"seat {seat} ({inline(name)})"
+            for seat, name in enumerate(bot_names)
+        ]
+        self._bots = {
+            seat: (create_bot(name, match.game, seat), bot_stream(match, f"seat/{seat}"))
+            for seat, name in enumerate(bot_names)
+            if name is not None
+        }
+
+    def play(self) -> list[float]:
+        match = self._match
+        rivals = ", ".join(name for name in self._names if name != "you")
+        against = f" against {rivals}" if rivals else ""
+        print(f"\n{safe(self._game.name)}: you are seat {self._seat}{against}. Type ? for help.")
+        try:
+            while self._bots_play():
+                self._person_plays()
+            print(f"\n{shown_view(self._game, match.player_view(self._seat))}")
+            result = match.result() or []
+        except (Quit, Crash, BrokenPipeError):
+            raise
+        except Exception as error:
+            raise Crash(match, error) from error
+        print(f"\nGame over. {scores(result, self._names)}\nThe seed was {inline(match.seed)}.")
+        return result
+
+    def _bots_play(self) -> bool:
+        """Let the bots act until it is the person's turn. False once the game is over."""
+        match = self._match
+        for _ in range(MAX_BOT_ACTIONS):
+            if match.over:
+                return False
+            # Where all may act at once, each bot gets one move and then the person gets theirs.
+            acted = [self._bot_plays(seat) for seat in sorted(match.actors) if seat in self._bots]
+            if self._seat in match.actors:
+                return True
+            if not any(acted):
+                raise StuckError(f"no move of seats {sorted(match.actors)} was accepted")
+        raise StuckError(f"the bots took {MAX_BOT_ACTIONS:,} turns in a row")
+
+    def _bot_plays(self, seat: int) -> bool:
+        if seat not in self._match.actors:
+            return False
+        bot, stream = self._bots[seat]
+        before = self._match.player_view(self._seat)
+        candidates = bot(self._match.player_view(seat), stream)
+        for action in itertools.islice(candidates, MAX_CANDIDATES):
+            try:
+                self._act(seat, action)
+            except RuleError:
+                continue
+            self._tell(seat, before)
+            return True
+        return False
+
+    def _person_plays(self) -> None:
+        match, game = self._match, self._game
+        view = match.player_view(self._seat)
+        actions = list({canonical(to_json(a)): a for a in game.options(view, self._seat)}.values())
+        print(f"\n{shown_view(game, view)}\n")
+        while actions:
+            labels = [inline(game.label(view, a) if hasattr(game, "label") else a) for a in actions]
+            place = choose(labels)
+            try:
+                self._act(self._seat, actions.pop(place))
+            except RuleError as refusal:
+                print(f"Not allowed: {safe(str(refusal))}")
+                continue
+            self._tell(self._seat, view, labels[place])
+            return
+        if not any(map(self._bot_plays, self._bots)):
+            raise StuckError(f"no option of seat {self._seat} is accepted")
+
+    def _act(self, seat: int, action: Any) -> None:
+        try:
+            self._match.act(seat, action)
+        except RuleError:
+            raise
+        except Exception as error:
+            raise Crash(self._match, error, seat, action) from error
+
+    def _tell(self, seat: int, before: Any, label: str = "") -> None:
+        """Say what changed in the person's view. A bot's action may be a secret, so not that."""
+        renders = hasattr(self._game, "render")
+        changed = [] if renders else changes(before, self._match.player_view(self._seat))
+        if label or changed:
+            print(f"{self._names[seat]}: {'; '.join(filter(None, [label, ', '.join(changed)]))}")
+
+
+def _tidy(total: float) -> float:
+    return int(total) if total.is_integer() else round(total, 6)
