@@ -60,17 +60,23 @@ def test_chacha20s_counter_has_64_bits(kind):
 
 
 @each_kind
-def test_mt19937s_limit_is_on_the_distance_moved(kind):
-    stream = stream_class(kind)(KEY, cursor=2**32)
-    stream.seek(2**33)
-    stream.seek(2**33 - 1)
+def test_mt19937s_seeks_cannot_add_up_to_more_than_the_limit(kind):
+    stream = stream_class(kind)(KEY)
+    stream.word()
+    stream.seek(2**32 + 624)
     with pytest.raises(InvalidValueError, match="too far"):
-        stream.seek(2**34)
-    assert copy.deepcopy(stream).cursor == 2**33 - 1
-    with pytest.raises(InvalidValueError, match="too far"):
-        pickle.dumps(stream)  # it could not be opened again
+        stream.seek(2**32 + 625)
     stream.seek(3)
     assert stream.word() == MT_WORDS[3]
+
+
+def test_mt19937_past_the_limit_still_rewinds_and_copies():
+    stream = stream_class("C")(KEY, cursor=2**32)
+    faces = stream.rolls(6, 5000)
+    stream.seek(2**32 + 100)
+    assert copy.deepcopy(stream).rolls(6, 4900) == faces[100:]
+    with pytest.raises(InvalidValueError, match="too far"):
+        pickle.dumps(stream)  # it could not be opened again
 
 
 @each_kind

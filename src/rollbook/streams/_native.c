@@ -132,7 +132,7 @@ static int seek_to(PyObject *self, PyObject *value)
     long long cursor = plain(value, MAX_MT19937_SEEK);
     if (cursor < 0)
         cursor = number_from(CHECKED("check_cursor", "(OsK)", value, ALGORITHMS[words->algorithm],
-                                     (unsigned long long)cursor_of(words)));
+                                     (unsigned long long)words->twists * MT_WORDS));
     if (cursor >= 0) move_to(words, (uint64_t)cursor);
     return cursor >= 0;
 }

@@ -20,6 +20,7 @@ class EmptyChoiceError(InvalidValueError, IndexError):
     """Code written for `random.choice` catches an IndexError when the deck runs out."""
 
 
+# rollbook: allow[RB101] every draw of this Random comes from a stream
 class StreamRandom(random.Random):
     """The methods defined here are frozen. The inherited ones follow the Python in use."""
 

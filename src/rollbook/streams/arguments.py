@@ -58,12 +58,15 @@ def check_count(value: object, name: str = "count") -> int:
     return number
 
 
-def check_cursor(value: object, algorithm: str, start: int) -> int:
-    """A cursor that a stream standing at `start` can move to."""
+def check_cursor(value: object, algorithm: str, reached: int) -> int:
+    """A cursor within range of `reached`, the end of the last block that a stream has made.
+
+    Seeks with no draw between them therefore cannot add up to more than the limit.
+    """
     cursor = _whole(value, "cursor")
     if not 0 <= cursor <= MAX_CURSOR:
         raise InvalidValueError(f"cursor must be from 0 to 2**63 - 1, not {shown(cursor)}")
-    if algorithm == "mt19937" and min(cursor, abs(cursor - start)) > MAX_MT19937_SEEK:
+    if algorithm == "mt19937" and min(cursor, abs(cursor - reached)) > MAX_MT19937_SEEK:
         raise InvalidValueError(
             f"cursor {cursor:,} is too far: mt19937 can be moved or restored by at most "
             f"{MAX_MT19937_SEEK:,} words. Check the cursor, or use chacha20 for runs this long"

@@ -18,6 +18,7 @@ _BLOCKS_PER_SKIP = 64
 def block_at(key: bytes, cursor: int, last: Block) -> Block:
     """The block that holds word `cursor`, reached from `last` or from the key if that is nearer."""
     index = cursor // WORDS
+    # rollbook: allow[RB101] the algorithm itself, seeded by the key and asked only for raw words
     generator = random.Random(int.from_bytes(key, "big"))
     following = last.start // WORDS + 1
     steps_back = max(0, following - index)

@@ -104,7 +104,8 @@ class Stream:
 
     def seek(self, cursor: int) -> None:
         """Go to `cursor`, backwards or forwards."""
-        self._cursor = check_cursor(cursor, self._algorithm, self._cursor)
+        start, words, _ = self._block
+        self._cursor = check_cursor(cursor, self._algorithm, start + len(words))
 
     def as_random(self) -> Random:
         """A `random.Random` that draws from this stream."""
