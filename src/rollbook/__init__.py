@@ -1,5 +1,6 @@
 """Seeded, replayable, auditable chance for games."""
 
+from rollbook.dice import NotationError, roll
 from rollbook.engine import Game, LogError, Match, replay
 from rollbook.errors import RollbookError, RuleError
 from rollbook.luck import Mode, create_mode
@@ -14,6 +15,7 @@ __all__ = [
     "LogError",
     "Match",
     "Mode",
+    "NotationError",
     "RandomnessService",
     "RollbookError",
     "RuleError",
@@ -21,4 +23,5 @@ __all__ = [
     "create_mode",
     "derive_substream_seed",
     "replay",
+    "roll",
 ]

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+import gzip
+import io
 import os
 from collections.abc import Iterable
 from pathlib import Path
 
 
 def write_whole(path: str | os.PathLike[str], pieces: Iterable[str]) -> None:
-    """Write UTF-8 text with line feeds as given. The file is replaced whole, or not at all."""
+    """Write UTF-8 text with line feeds as given. The file is replaced whole, or not at all.
+
+    A name that ends in .gz is compressed, with no name or time inside, so that the bytes repeat.
+    """
     target = Path(path)
+    compress = target.suffix == ".gz"
     if target.exists() and not target.is_file():  # a device or a pipe must not be replaced
-        _write(target, pieces)
+        _write(target, pieces, compress)
         return
     target = target.resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
-        _write(draft, pieces)
+        _write(draft, pieces, compress)
         if target.exists():
             draft.chmod(target.stat().st_mode)
         draft.replace(target)
@@ -27,6 +33,8 @@ def write_whole(path: str | os.PathLike[str], pieces: Iterable[str]) -> None:
             draft.unlink()
 
 
-def _write(path: Path, pieces: Iterable[str]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(pieces)
+def _write(path: Path, pieces: Iterable[str], compress: bool) -> None:
+    with path.open("wb") as file:
+        content = gzip.GzipFile("", "wb", fileobj=file, mtime=0) if compress else file
+        with io.TextIOWrapper(content, encoding="utf-8", newline="") as text:
+            text.writelines(pieces)

@@ -13,6 +13,7 @@ from rollbook.errors import RollbookError
 
 COMMANDS = (
     "room",
+    "copy-rooms",
     "roll",
     "odds",
     "simulate",
@@ -21,6 +22,7 @@ COMMANDS = (
     "lint",
     "check",
     "calibrate",
+    "compare",
     "play",
 )
 EXTRA_BY_MODULE = {
@@ -66,7 +68,8 @@ def _application(arguments: list[str]) -> typer.Typer:
     )
     application.callback()(_rollbook)
     # Only the command that was asked for is loaded, so that `rollbook roll` starts quickly.
-    for name in [name for name in COMMANDS if [name] == arguments[:1]] or COMMANDS:
+    asked = [name for name in COMMANDS if [name] == arguments[:1]]
+    for name in asked or (() if arguments[:1] == ["--version"] else COMMANDS):
         module = importlib.import_module(f"rollbook.cli.{name.replace('-', '_')}")
         settings = getattr(module, "CONTEXT_SETTINGS", None)
         application.command(name, context_settings=settings)(module.command)

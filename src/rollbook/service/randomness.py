@@ -14,8 +14,8 @@ from rollbook.luck.catalogue import as_mode
 from rollbook.service.game_rng import GameRng
 from rollbook.service.journal import Journal
 from rollbook.service.source import Observer, Source
-from rollbook.service.weights import Weight
 from rollbook.streams import Stream, check_algorithm, check_bound, key_text
+from rollbook.streams.weights import Weight
 
 T = TypeVar("T")
 Name: TypeAlias = str | int

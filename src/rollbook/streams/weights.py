@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from rollbook.errors import InvalidTypeError, InvalidValueError, shown
-from rollbook.streams import check_ordered
+from rollbook.streams.arguments import check_ordered
 
 Weight: TypeAlias = int | float | Fraction | Decimal
 

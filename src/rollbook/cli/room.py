@@ -1,0 +1,34 @@
+from __future__ import annotations
+
+from typing import Annotated
+
+from typer import Option
+
+
+def command(
+    host: Annotated[str, Option(help="The address to listen on.")] = "0.0.0.0",
+    port: Annotated[int, Option(min=0, max=65_535, help="0 takes any free port.")] = 8_000,
+    database: Annotated[
+        str | None,
+        Option(
+            metavar="FILE|URL",
+            envvar="ROLLBOOK_DATABASE",
+            show_default="rooms.sqlite in your data folder",
+            help="A SQLite file, or a postgresql:// address.",
+        ),
+    ] = None,
+    rate_limit: Annotated[
+        float,
+        Option(metavar="PER_SECOND", help="Rolls a second for each seat. 0 turns throttling off."),
+    ] = 50,
+    public_url: Annotated[
+        str | None, Option(metavar="URL", help="The address that QR codes send phones to.")
+    ] = None,
+    key: Annotated[
+        str | None, Option(envvar="ROLLBOOK_KEY", help="Only those who know it can open rooms.")
+    ] = None,
+) -> None:
+    """Run the Dice Room: a shared dice tray for phones and a TV."""
+    from rollbook.room.serve import serve
+
+    serve(host, port, database, rate_limit=rate_limit, key=key, public_url=public_url)

@@ -1,0 +1,141 @@
+"""What the server sends, as the OpenAPI document describes it."""
+
+from typing import Annotated, Any, NotRequired, TypedDict
+
+from msgspec import Meta
+
+
+class Die(TypedDict):
+    """One die drawn. Flags such as rerolled, exploded or success appear only when true."""
+
+    sides: int
+    face: int
+    value: int
+    kept: bool
+
+
+class Entry(TypedDict):
+    """One action, with the fields of its kind. For a blind roll, a receipt with no others."""
+
+    kind: Annotated[
+        str,
+        Meta(description="join, roll, batch, mode, reveal, settings, remove, move, end, receipt"),
+    ]
+    seq: NotRequired[int]
+    player: NotRequired[int]
+    name: NotRequired[str]
+    at: NotRequired[Annotated[int, Meta(description="Milliseconds since 1970, UTC.")]]
+    visibility: NotRequired[str]
+    expression: NotRequired[str]
+    label: NotRequired[str]
+    total: NotRequired[int]
+    totals: NotRequired[list[int]]
+    dice: NotRequired[list[Die]]
+    mode: NotRequired[str]
+    counts: NotRequired[list[int]]
+
+
+class Feed(TypedDict):
+    entries: list[Entry]
+    more: bool
+    hidden: NotRequired[list[Entry]]
+    more_hidden: NotRequired[bool]
+
+
+class Seat(TypedDict):
+    token: str
+    player: int
+    code: str
+    commitment: str
+
+
+class Mode(TypedDict):
+    name: str
+    title: str
+    description: str
+    parameters: dict[str, Any]
+
+
+class Personality(TypedDict):
+    name: str
+    title: str
+    description: str
+
+
+class Server(TypedDict):
+    version: str
+    needs_key: bool
+    modes: list[Mode]
+    personalities: list[Personality]
+
+
+class Player(TypedDict):
+    player: int
+    name: str
+    removed: bool
+    personality: Annotated[str | None, Meta(description="Under cinematic.")]
+
+
+class Settings(TypedDict):
+    locked: bool
+    players_roll_hidden: bool
+    charts_on_tv: bool
+
+
+class You(TypedDict):
+    player: int
+    owner: bool
+    hidden_seq: int
+
+
+class Room(TypedDict):
+    code: str
+    opened_at: int
+    seq: int
+    players: list[Player]
+    mode: Mode
+    settings: Settings
+    sealed: bool
+    commitment: str
+    ended: bool
+    seed: Annotated[str | None, Meta(description="The public secret, once the room has ended.")]
+    you: NotRequired[You]
+
+
+Pass = TypedDict("Pass", {"pass": str, "expires_at": int})
+
+
+class Invite(TypedDict):
+    url: str
+    qr: Annotated[list[str], Meta(description="Its rows, 1 for dark, with no quiet zone.")]
+
+
+class Chances(TypedDict):
+    exactly: float
+    at_least: float
+    at_most: float
+
+
+class Odds(TypedDict):
+    """Those of Pure dice, whatever the room's mode."""
+
+    minimum: int | None
+    maximum: int | None
+    mean: float
+    bars: Annotated[list[tuple[int, int, float]], Meta(description="From, to, and the chance.")]
+    total: Chances | None
+
+
+class Reading(TypedDict):
+    expression: str
+    description: str
+    odds: Annotated[Odds | None, Meta(description="Null where they would take too much work.")]
+
+
+class Error(TypedDict):
+    code: str
+    message: str
+
+
+class Refused(TypedDict):
+    error: Error

@@ -1,0 +1,52 @@
+"""Routes that measure luck. Their work is done in threads, off the event loop."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rollbook.audit import simulate
+from rollbook.personalities import PERSONALITIES
+from rollbook.room import answers, commands, odds, requests, sums
+from rollbook.room.api.operation import ROOM, Call, Operation
+
+LAB_ROLLS_A_REQUEST = 2_000
+
+
+async def statistics(call: Call, query: requests.HiddenQuery) -> bytes:
+    """The audit of the public rolls, as `rollbook audit --json` gives it. Players are seats."""
+    if query.hidden:
+        call.require_seat(owner=True)
+    room = call.room
+    reached = room.position if query.hidden else room.seq
+    return await room.statistics.report(reached, hidden=query.hidden)
+
+
+async def read_expression(call: Call, query: requests.OddsQuery) -> answers.Reading:
+    """What an expression means, its odds with Pure dice, and how rare a `total` is."""
+    return await sums.short(odds.reading, query.expression, query.total)
+
+
+async def lab(call: Call, body: requests.Lab) -> dict[str, Any]:
+    """Run modes side by side on one seed, apart from the room's streams.
+
+    A personality's name works as a mode. The answer is that of `rollbook simulate --json`.
+    """
+    modes = [
+        each.mode if each.mode in PERSONALITIES else commands.chosen_mode(each.mode, each)
+        for each in body.modes
+    ]
+    call.lobby.throttles.work.charge(
+        call.throttle_key, len(modes) * body.rolls / LAB_ROLLS_A_REQUEST
+    )
+    return await sums.long(
+        lambda: simulate(f"d{body.sides}", modes, body.rolls, body.seed).to_json()
+    )
+
+
+OPERATIONS = (
+    Operation("POST", f"{ROOM}/lab", lab, requests.Lab, who="owner", heavy=True),
+    Operation("GET", f"{ROOM}/stats", statistics, requests.HiddenQuery, heavy=True),
+    Operation(
+        "GET", f"{ROOM}/odds", read_expression, requests.OddsQuery, answers.Reading, heavy=True
+    ),
+)

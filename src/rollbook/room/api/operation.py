@@ -1,0 +1,141 @@
+"""What every route has in common: who may call it, what it is sent, and how it answers."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import msgspec
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from rollbook.errors import RollbookError
+from rollbook.games.dice_room import OWNER
+from rollbook.room import addresses, credentials, requests
+from rollbook.room.commands import Actor
+from rollbook.room.limits import BODY_SECONDS, MAX_BODY_BYTES
+from rollbook.room.lobby import Lobby
+from rollbook.room.refusal import Refusal, bad_request, owner_only, refusal_for
+from rollbook.room.room import Room
+
+ROOM = "/api/rooms/{code}"
+HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+
+@dataclass(frozen=True)
+class Site:
+    lobby: Lobby
+    key: str | None
+    """What someone must know to open a room."""
+    public_url: str | None
+    lan_url: str | None
+
+
+class Call:
+    """One request. `room` is set where the path has a code."""
+
+    room: Room
+    seat: int | None = None
+    token: str | None = None
+
+    def __init__(self, site: Site, request: Request) -> None:
+        self.site = site
+        self.lobby = site.lobby
+        self.request = request
+        self.address = addresses.caller(request)
+
+    @property
+    def actor(self) -> Actor:
+        if self.seat is None or self.token is None:
+            raise Refusal(401, "no_token", "send your token as Authorization: Bearer TOKEN")
+        return Actor(self.lobby, self.room, self.seat, credentials.digest(self.token))
+
+    @property
+    def throttle_key(self) -> object:
+        """A seat is never throttled with its address, which it may share with the TV."""
+        return self.address if self.seat is None else (self.room.code, self.seat)
+
+    def require_seat(self, *, owner: bool) -> None:
+        if self.actor.seat != OWNER and owner:
+            raise owner_only()
+
+
+@dataclass(frozen=True)
+class Operation:
+    """A route. Its handler's docstring describes it, and gets the call and what was `sent`."""
+
+    method: Literal["GET", "POST", "DELETE"]
+    path: str
+    handler: Callable[..., Awaitable[Any]]
+    sent: type | None = None
+    """The type of a POST's body, or of a GET's query."""
+    answer: Any = dict[str, Any]
+    """The type of the JSON answer, or a media type."""
+    who: Literal["anyone", "seat", "owner"] = "anyone"
+    heavy: bool = False
+
+    async def respond(self, site: Site, request: Request) -> Response:
+        try:
+            answer = await self._answer(Call(site, request))
+        except RollbookError as error:
+            return refusal_response(refusal_for(error))
+        return answer if isinstance(answer, Response) else json_response(answer)
+
+    async def _answer(self, call: Call) -> Any:
+        request, reading = call.request, self.method == "GET"
+        if not reading and not addresses.is_same_origin(request, call.site.public_url):
+            message = "pages of other sites may not do this; behind a proxy, set --public-url"
+            raise Refusal(403, "wrong_origin", message)
+        body = await _body(request) if self.method == "POST" else b""
+        if "code" in request.path_params:
+            call.token = _token(request)
+            # A roll is checked against the stored room when its turn comes, so it need not wait.
+            fresh = self.sent is not requests.Roll
+            call.room, call.seat = await call.lobby.enter(
+                request.path_params["code"], call.token, call.address, fresh=fresh
+            )
+            if reading or self.heavy:
+                throttles = call.lobby.throttles
+                (throttles.work if self.heavy else throttles.reads).take(call.throttle_key)
+        if self.who != "anyone":
+            call.require_seat(owner=self.who == "owner")
+        if self.sent is None:
+            return await self.handler(call)
+        fields = dict(request.query_params) if reading else requests.parse_json(body)
+        return await self.handler(call, requests.checked(fields, self.sent, from_text=reading))
+
+
+def json_response(value: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    content = value if isinstance(value, bytes) else msgspec.json.encode(value)
+    return Response(content, status, {**HEADERS, **(headers or {})}, "application/json")
+
+
+def refusal_response(refusal: Refusal) -> Response:
+    return json_response({"error": refusal.error}, refusal.status, refusal.headers)
+
+
+def _token(request: Request) -> str | None:
+    scheme, _, token = request.headers.get("authorization", "").strip().partition(" ")
+    # Another scheme is meant for a proxy in front, as with Basic.
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+async def _body(request: Request) -> bytes:
+    too_large = Refusal(413, "too_large", f"a body is at most {MAX_BODY_BYTES:,} bytes")
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and (len(declared) > 20 or int(declared) > MAX_BODY_BYTES):
+        raise too_large
+    body = bytearray()
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > MAX_BODY_BYTES:
+                    raise too_large
+    except TimeoutError:
+        raise Refusal(408, "too_slow", f"the body took over {BODY_SECONDS} s to arrive") from None
+    except ClientDisconnect:
+        raise bad_request("the connection closed before the body had arrived") from None
+    return bytes(body)

@@ -1,0 +1,86 @@
+"""The ASGI application."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import os
+from collections.abc import AsyncIterator
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+
+from rollbook.errors import InvalidValueError
+from rollbook.room import addresses, pages
+from rollbook.room.api import OPERATIONS, openapi
+from rollbook.room.api.operation import ROOM, Operation, Site, json_response
+from rollbook.room.limits import Limits
+from rollbook.room.live import serve_socket
+from rollbook.room.lobby import Lobby
+from rollbook.room.store import open_store
+
+
+def create_app(
+    database: str | os.PathLike[str],
+    *,
+    limits: Limits | None = None,
+    key: str | None = None,
+    public_url: str | None = None,
+    lan_url: str | None = None,
+) -> Starlette:
+    """The Dice Room, to run by itself or to mount in an application of your own.
+
+    `database` is a SQLite file or a `postgresql://` address. With a `key`, only those who know it
+    can open rooms. QR codes point to `public_url`; without it, to the address that the page was
+    opened at, or to `lan_url` if that address is this machine's name for itself.
+    """
+    if key is not None and not key.strip():
+        raise InvalidValueError("the key is empty; give one, or leave it out")
+    public_url = None if public_url is None else addresses.base_url(public_url)
+    lan_url = None if lan_url is None else addresses.base_url(lan_url)
+    lobby = Lobby(open_store(database), limits or Limits())
+    site = Site(lobby, key, public_url, lan_url)
+
+    @contextlib.asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        try:
+            yield
+        finally:
+            await lobby.close()
+
+    by_path: dict[str, dict[str, Operation]] = {}
+    for operation in OPERATIONS:
+        by_path.setdefault(operation.path, {})[operation.method] = operation
+    live = functools.partial(serve_socket, lobby=lobby, public_url=public_url)
+    routes: list[BaseRoute] = [_route(site, path, methods) for path, methods in by_path.items()]
+    routes += [WebSocketRoute(f"{ROOM}/live", live), Route("/openapi.json", _openapi)]
+    app = Starlette(
+        routes=[*routes, *pages.routes()],
+        exception_handlers={HTTPException: _no_such_route},
+        lifespan=lifespan,
+    )
+    app.router.redirect_slashes = False  # a redirect would lose a proxy's sub-path
+    app.state.lobby = lobby
+    return app
+
+
+def _route(site: Site, path: str, operations: dict[str, Operation]) -> Route:
+    async def endpoint(request: Request) -> Response:
+        method = "GET" if request.method == "HEAD" else request.method
+        return await operations[method].respond(site, request)
+
+    return Route(path, endpoint, methods=list(operations))
+
+
+def _openapi(request: Request) -> Response:
+    return json_response(openapi.document())
+
+
+def _no_such_route(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    code = "wrong_method" if error.status_code == 405 else "no_such_route"
+    refusal = {"code": code, "message": "there is no such route; openapi.json lists them"}
+    return json_response({"error": refusal}, error.status_code, dict(error.headers or {}))

@@ -1,0 +1,232 @@
+"""A socket: what was missed, then each new entry.
+
+A listener has cursors and no queue of entries. A slow one falls behind and later reads from the
+store, so it holds up nobody and its memory is bounded.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import functools
+from collections import deque
+from typing import Any
+
+import msgspec
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from rollbook.errors import RollbookError
+from rollbook.room import addresses, clock, credentials, requests
+from rollbook.room.commands import Actor, roll_action
+from rollbook.room.entries import answer_for
+from rollbook.room.limits import MAX_BODY_BYTES
+from rollbook.room.lobby import Lobby
+from rollbook.room.refusal import Refusal, bad_request, bad_token, no_such_room, refusal_for
+from rollbook.room.room import Room
+from rollbook.room.store import Row
+
+MAX_UNANSWERED = 64
+"""With this many answers owed or unsent, the server stops reading from that socket."""
+PAGE = 250
+HEARTBEAT = '{"kind":"heartbeat"}'
+
+
+async def serve_socket(socket: WebSocket, lobby: Lobby, public_url: str | None) -> None:
+    if not addresses.is_same_origin(socket, public_url):
+        await socket.close()
+        return
+    await socket.accept()
+    lobby.sockets += 1
+    try:
+        with contextlib.suppress(WebSocketDisconnect, OSError, TimeoutError):
+            try:
+                await (await _connect(socket, lobby)).run()
+            except RollbookError as error:
+                # A browser cannot read a refused handshake, so it is told after it is let in.
+                refusal = refusal_for(error)
+                async with asyncio.timeout(lobby.limits.stalled_seconds):
+                    await socket.send_text(_frame({"kind": "error", "error": refusal.error}))
+                    await socket.close(4_000 + refusal.status)
+    finally:
+        lobby.sockets -= 1
+
+
+async def _connect(socket: WebSocket, lobby: Lobby) -> Connection:
+    address, limits = addresses.caller(socket), lobby.limits
+    query = requests.checked(dict(socket.query_params), requests.LiveQuery, from_text=True)
+    room, _ = await lobby.enter(socket.path_params["code"], None, address)
+    lobby.throttles.reads.take(address)
+    if lobby.sockets > limits.sockets or len(room.listeners) >= limits.sockets_a_room:
+        message = (
+            f"there are too many connections; the limits are {limits.sockets_a_room:,} for a room "
+            f"and {limits.sockets:,} for the server"
+        )
+        raise Refusal(429, "too_many_connections", message, retry_after=5)
+    return Connection(socket, lobby, room, min(query.after, room.seq))
+
+
+class Connection:
+    def __init__(self, socket: WebSocket, lobby: Lobby, room: Room, after: int) -> None:
+        self._socket = socket
+        self._lobby = lobby
+        self._room = room
+        self._seq = after
+        self._hidden_seq = 0
+        self._actor: Actor | None = None
+        self._replies: deque[str] = deque()
+        self._unanswered = 0
+        self._ready = self._seated = self._heartbeat_due = False
+        self._news = asyncio.Event()
+        self._space = asyncio.Event()
+        self._sent_at = clock.seconds()
+
+    def wake(self) -> None:
+        self._news.set()
+
+    async def run(self) -> None:
+        self._room.listeners.add(self)
+        self._tasks = [asyncio.create_task(self._read()), asyncio.create_task(self._write())]
+        self._beat_later()
+        try:
+            done, _ = await asyncio.wait(self._tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._timer.cancel()
+            self._room.listeners.discard(self)
+            self._room.used_at = clock.seconds()
+            for task in self._tasks:
+                task.cancel()
+        errors = [task.exception() for task in done if not task.cancelled()]
+        for error in filter(None, errors):
+            raise error
+
+    def _beat_later(self) -> None:
+        loop = asyncio.get_running_loop()
+        self._timer = loop.call_later(self._lobby.limits.heartbeat_seconds, self._beat)
+
+    def _beat(self) -> None:
+        if clock.seconds() - self._sent_at > self._lobby.limits.stalled_seconds:
+            self._tasks[1].cancel()
+        self._heartbeat_due = True
+        self.wake()
+        self._beat_later()
+
+    async def _send(self, frame: str) -> None:
+        try:
+            await self._socket.send({"type": "websocket.send", "text": frame})
+        except RuntimeError as error:  # what a server raises for a socket that it has closed
+            raise WebSocketDisconnect from error
+        self._sent_at = clock.seconds()
+
+    async def _write(self) -> None:
+        while True:
+            self._news.clear()
+            if self._room.deleted:
+                raise no_such_room()
+            if self._actor is not None and self._actor.token_hash not in self._room.seats:
+                raise bad_token()
+            behind = await self._send_public()
+            if not behind and self._actor is not None:
+                behind = await self._send_hidden(self._actor)
+            while self._replies:
+                await self._send(self._replies.popleft())
+                self._space.set()
+            if self._heartbeat_due:
+                self._heartbeat_due = False
+                await self._send(HEARTBEAT)
+            if not behind:
+                await self._news.wait()
+
+    async def _send_public(self) -> bool:
+        """Send the next entries, and say whether it had to go to the store for them."""
+        frames = self._room.recent_frames(self._seq)
+        behind = frames is None
+        if frames is None:
+            entries, _ = await self._room.public_page(self._seq, PAGE)
+            frames = list(map(_frame, entries))
+        self._seq += len(frames)
+        for frame in frames:
+            await self._send(frame)
+        if not behind and not self._ready:
+            self._ready = True
+            await self._send('{"kind":"ready"}')
+        return behind
+
+    async def _send_hidden(self, actor: Actor) -> bool:
+        behind = self._hidden_seq < self._room.hidden_seq_for(actor.seat)
+        if behind:
+            entries, _ = await self._room.hidden_page(actor.seat, self._hidden_seq, PAGE)
+            self._hidden_seq += len(entries)
+            for entry in entries:
+                await self._send(_frame({"kind": "hidden", "entry": entry}))
+        elif not self._seated:
+            self._seated = True
+            await self._send(_frame({"kind": "seated", "player": actor.seat}))
+        return behind
+
+    async def _read(self) -> None:
+        while True:
+            while self._unanswered + len(self._replies) >= MAX_UNANSWERED:
+                self._space.clear()
+                await self._space.wait()
+            message = await self._socket.receive()
+            if message["type"] == "websocket.disconnect":
+                return
+            content = message.get("text") or message.get("bytes") or ""
+            if len(content) > MAX_BODY_BYTES:
+                raise Refusal(413, "too_large", f"a message is at most {MAX_BODY_BYTES:,} bytes")
+            await self._take(content)
+
+    async def _take(self, content: str | bytes) -> None:
+        request_id = None
+        try:
+            fields = requests.checked(requests.parse_json(content), dict[str, Any])
+            kind = fields.pop("kind", "hello" if "token" in fields else "roll")
+            request_id = fields.get("id") if isinstance(fields.get("id"), str | int) else None
+            if kind == "hello":
+                await self._take_seat(requests.checked(fields, requests.Hello))
+            elif kind == "roll":
+                self._roll(requests.checked(fields, requests.Roll))
+            elif kind == "ping":
+                self._reply({"kind": "heartbeat"})
+            else:
+                raise bad_request('send a token, a roll, or {"kind": "ping"}')
+        except RollbookError as error:
+            refusal = refusal_for(error)
+            if refusal.error["code"] == "bad_token":
+                raise
+            self._reply({"kind": "error", "id": request_id, "error": refusal.error})
+
+    async def _take_seat(self, hello: requests.Hello) -> None:
+        if self._actor is not None:
+            raise bad_request("this socket has a seat already; open another for a second token")
+        room, token_hash = self._room, credentials.digest(hello.token)
+        await room.refresh()
+        if token_hash not in room.seats:
+            raise bad_token()
+        self._actor = Actor(self._lobby, room, room.seats[token_hash], token_hash)
+        self._hidden_seq = min(hello.hidden_after, room.hidden_seq_for(self._actor.seat))
+        self.wake()
+
+    def _roll(self, roll: requests.Roll) -> None:
+        if self._actor is None:
+            raise Refusal(401, "no_token", 'send {"token": ...} before rolling')
+        done = self._actor.submit(roll_action(roll), self._actor.request(roll.id))
+        self._unanswered += 1
+        done.add_done_callback(functools.partial(self._answer, roll.id))
+
+    def _answer(self, request_id: str | int, done: asyncio.Future[Row]) -> None:
+        self._unanswered -= 1
+        try:
+            entry = answer_for(done.result(), self._room.players)
+        except RollbookError as error:
+            self._reply({"kind": "error", "id": request_id, "error": refusal_for(error).error})
+        else:
+            self._reply({"kind": "answer", "id": request_id, "entry": entry})
+
+    def _reply(self, message: dict[str, Any]) -> None:
+        self._replies.append(_frame(message))
+        self.wake()
+
+
+def _frame(message: dict[str, Any]) -> str:
+    return msgspec.json.encode(message).decode()

@@ -1,0 +1,152 @@
+"""All of a server's rooms: opening them, finding them, and letting idle ones leave memory."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Coroutine
+
+from rollbook import entropy
+from rollbook.canonical import Json, canonical
+from rollbook.games.dice_room import OWNER
+from rollbook.luck import Mode
+from rollbook.room import clock, credentials
+from rollbook.room.limits import Limits
+from rollbook.room.refusal import Refusal, bad_token, no_such_room
+from rollbook.room.room import Room
+from rollbook.room.store import ConflictError, RoomRecord, Store, StoreError
+from rollbook.room.table import Table
+from rollbook.room.throttle import Throttles
+from rollbook.streams import derive_substream_seed
+
+log = logging.getLogger("rollbook.room")
+
+
+class Lobby:
+    def __init__(self, store: Store, limits: Limits) -> None:
+        self.store = store
+        self.limits = limits
+        self.throttles = Throttles(limits.rate_limit)
+        self.sockets = 0
+        self.rooms: dict[str, Room] = {}
+        self._loading: dict[str, asyncio.Task[Room | None]] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        store.watch(self._changed_elsewhere)
+
+    def start(self) -> None:
+        """Called by every request, since an application that is mounted gets no start-up event."""
+        if self._loop is not asyncio.get_running_loop():
+            self._loop = asyncio.get_running_loop()
+            self._in_background(self._keep_house())
+
+    async def close(self) -> None:
+        self._loop = None
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.to_thread(self.store.close)
+
+    async def open(
+        self, join: dict[str, Json], token_hash: str, mode: Mode, seed: str | int | None
+    ) -> Room:
+        if await asyncio.to_thread(self.store.count_rooms) >= self.limits.rooms:
+            message = f"this server has its limit of {self.limits.rooms:,} rooms; delete some"
+            raise Refusal(409, "server_full", message)
+        # Neither secret gives away the other, or a chosen seed.
+        public, private = (
+            entropy.fresh_seed() if seed is None else derive_substream_seed(seed, "room", use).hex()
+            for use in ("public", "private")
+        )
+        now, sealed, saved_mode = entropy.now_ms(), int(seed is None), canonical(mode.to_json())
+        while True:
+            record = RoomRecord(credentials.new_code(), now, sealed, public, private, saved_mode)
+            table = Table(record)
+            row = table.play(OWNER, {**join, "at": now}, token_hash=token_hash)
+            with contextlib.suppress(ConflictError):  # the code is taken
+                await asyncio.wrap_future(self.store.create(record, [row]))
+                return self.rooms.setdefault(record.code, Room(self.store, record, table))
+
+    async def enter(
+        self, typed_code: str, token: str | None, address: str, *, fresh: bool = True
+    ) -> tuple[Room, int | None]:
+        """The room, and the token's seat in it. Unless `fresh`, it may trail other servers."""
+        self.start()
+        code = credentials.as_typed(typed_code)
+        token_hash = None if token is None else credentials.digest(token)
+        room = self.rooms.get(code)
+        # A guesser must not learn which guess was right, so once throttled, right codes wait too.
+        if room is None or token_hash not in room.seats:
+            self.throttles.guesses.check(address)
+            fresh = True
+        if room is None and credentials.is_code(code):
+            room = await self._load(code)
+        if room is None or room.deleted:
+            self.throttles.guesses.charge(address)
+            raise no_such_room()
+        room.used_at = clock.seconds()
+        if fresh:
+            await room.refresh()
+        if token_hash is not None and token_hash not in room.seats:
+            raise bad_token()
+        return room, None if token_hash is None else room.seats[token_hash]
+
+    async def delete(self, room: Room) -> None:
+        await asyncio.wrap_future(self.store.delete(room.code))
+        room.mark_deleted()
+        self.rooms.pop(room.code, None)
+
+    async def _load(self, code: str) -> Room | None:
+        if code not in self._loading:
+            self._loading[code] = asyncio.create_task(self._load_once(code))
+        return await asyncio.shield(self._loading[code])
+
+    async def _load_once(self, code: str) -> Room | None:
+        try:
+            record = await asyncio.to_thread(self.store.room, code)
+            if record is None:
+                return None
+            table = await asyncio.to_thread(Table.load, self.store, record)
+            return self.rooms.setdefault(code, Room(self.store, record, table))
+        finally:
+            del self._loading[code]
+
+    async def _keep_house(self) -> None:
+        while True:
+            await asyncio.sleep(min(self.limits.poll_seconds, self.limits.idle_seconds))
+            self.throttles.forget_the_rested()
+            idle_since = clock.seconds() - self.limits.idle_seconds
+            for code, room in list(self.rooms.items()):
+                if room.deleted or (room.used_at < idle_since and not room.is_busy):
+                    del self.rooms[code]
+            if self.store.shared:
+                await self._poll()
+
+    def _changed_elsewhere(self, code: str | None) -> None:
+        room = self.rooms.get(code or "")
+        if self._loop is None or (code is not None and not (room and room.listeners)):
+            return
+        with contextlib.suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(
+                lambda: self._in_background(self._refresh(room) if room else self._poll())
+            )
+
+    async def _poll(self) -> None:
+        watched = {code: room for code, room in self.rooms.items() if room.listeners}
+        try:
+            positions = await asyncio.to_thread(self.store.positions, watched)
+        except StoreError as error:
+            log.warning("Cannot look for changes: %s", error)
+            return
+        for code, room in watched.items():
+            if positions.get(code) != room.position:
+                self._in_background(self._refresh(room))
+
+    async def _refresh(self, room: Room) -> None:
+        with contextlib.suppress(Refusal, StoreError):  # deleted; or the next poll tries again
+            await room.refresh()
+
+    def _in_background(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)

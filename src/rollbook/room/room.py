@@ -1,0 +1,267 @@
+"""One open room: its actions take turns, reach the disk, and only then are shown."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import itertools
+import json
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import msgspec
+
+from rollbook import entropy
+from rollbook.canonical import Json
+from rollbook.errors import RollbookError
+from rollbook.games.dice_room import OWNER
+from rollbook.room import clock
+from rollbook.room.entries import Entry, Players, entry_for, hidden_rows, page
+from rollbook.room.limits import MAX_PAGE_BYTES, MAX_PAGE_ENTRIES
+from rollbook.room.refusal import Refusal, bad_token, no_such_room, unavailable
+from rollbook.room.statistics import Statistics
+from rollbook.room.store import ConflictError, RoomRecord, Row, Store
+from rollbook.room.table import Table
+
+MAX_WAITING = 5_000
+MAX_A_COMMIT = 256
+ATTEMPTS = 50
+RECENT_FRAMES = 128
+SLICE_SECONDS = 0.005
+"""How long a room may compute before the other rooms get a turn."""
+LARGE_SNAPSHOT_BYTES = 100_000
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    prepare: Callable[[Table], tuple[int, dict[str, Json]]]
+    """Gives the seat and its action, from the table as it stands when the command's turn comes."""
+    by: str | None = None
+    """The hash of the token that must still hold a seat by then."""
+    request: str | None = None
+    content: dict[str, Json] | None = None
+    """What an earlier action under the same `request` must have been, for this to be a retry."""
+    grants: str | None = None
+
+
+class Listener(Protocol):
+    def wake(self) -> None:
+        """Something is new. The listener compares its own cursors with the room's."""
+
+
+class Room:
+    """`state`, `seats` and `seq` are always what is on disk, whatever the table is trying."""
+
+    def __init__(self, store: Store, record: RoomRecord, table: Table) -> None:
+        self.store = store
+        self.record = record
+        self.code = record.code
+        self.commitment = table.match.commitment
+        self.listeners: set[Listener] = set()
+        self.deleted = False
+        self.used_at = clock.seconds()
+        self.statistics = Statistics(store, record)
+        self.seq = self.hidden_seq = self.position = 0
+        self._table: Table | None = table
+        self._turn = asyncio.Lock()
+        self._reads_begun = self._last_read = 0
+        self._waiting: list[tuple[Command, asyncio.Future[Row]]] = []
+        self._writing: asyncio.Task[None] | None = None
+        self._recent: deque[str] = deque()
+        """The frames of the latest public entries, up to `seq`."""
+        self._recent_bytes = 0
+        self._publish(table, None)
+
+    @property
+    def players(self) -> Players:
+        players: Players = self.state["players"]
+        return players
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.listeners or self._writing or self._turn.locked())
+
+    def submit(self, command: Command) -> asyncio.Future[Row]:
+        """Done once the action is on disk. A retry is done with the earlier action."""
+        if len(self._waiting) >= MAX_WAITING:
+            raise unavailable("this room has too many actions waiting")
+        done: asyncio.Future[Row] = asyncio.get_running_loop().create_future()
+        self._waiting.append((command, done))
+        self._writing = self._writing or asyncio.create_task(self._keep_writing())
+        return done
+
+    async def refresh(self) -> None:
+        """Learn of whatever was stored before this call."""
+        if self.store.shared:
+            reads_begun = self._reads_begun
+            async with self._turn:
+                if self._last_read <= reads_begun:  # or a read begun since has done it for us
+                    await self._current_table()
+
+    @contextlib.asynccontextmanager
+    async def table(self) -> AsyncIterator[Table]:
+        """The table, still and holding only what is on disk."""
+        async with self._turn:
+            yield await self._current_table()
+
+    def recent_frames(self, after: int) -> list[str] | None:
+        """The public entries after `after`, ready to send, or None if the store must be asked."""
+        missing = self.seq - after
+        if missing > len(self._recent):
+            return None
+        return list(itertools.islice(reversed(self._recent), missing))[::-1]
+
+    async def public_page(
+        self, after: int, limit: int = MAX_PAGE_ENTRIES
+    ) -> tuple[list[Entry], bool]:
+        seq = self.seq
+        rows = itertools.takewhile(lambda row: row.seq <= seq, self.store.log(self.code, after))
+        return await asyncio.to_thread(page, None, rows, self.players, limit)
+
+    async def hidden_page(
+        self, seat: int, after: int, limit: int = MAX_PAGE_ENTRIES
+    ) -> tuple[list[Entry], bool]:
+        position, stored = self.position, hidden_rows(self.store, self.code, seat, after)
+        rows = itertools.takewhile(lambda row: row.position <= position, stored)
+        return await asyncio.to_thread(page, seat, rows, self.players, limit)
+
+    def hidden_seq_for(self, seat: int) -> int:
+        return self.hidden_seq if seat == OWNER else int(self.state["secrets"][seat]["hidden"])
+
+    def mark_deleted(self) -> None:
+        self.deleted = True
+        for listener in self.listeners:
+            listener.wake()
+
+    async def _keep_writing(self) -> None:
+        try:
+            while self._waiting:
+                async with self._turn:
+                    batch = self._waiting[:MAX_A_COMMIT]
+                    del self._waiting[:MAX_A_COMMIT]
+                    results = await self._commit_or_fail([command for command, _ in batch])
+                for (_, done), result in zip(batch, results, strict=True):
+                    if done.done():
+                        continue
+                    if isinstance(result, Exception):
+                        done.set_exception(result)
+                    else:
+                        done.set_result(result)
+        finally:
+            self._writing = None
+
+    async def _commit_or_fail(self, commands: list[Command]) -> list[Row | Exception]:
+        failure: Exception = unavailable("other servers kept writing to this room first")
+        for _ in range(ATTEMPTS):
+            try:
+                return await self._commit(commands)
+            except ConflictError:
+                continue
+            except Exception as error:
+                failure = error
+                break
+        return [failure] * len(commands)
+
+    async def _commit(self, commands: list[Command]) -> list[Row | Exception]:
+        table = await self._current_table()
+        requests = {command.request for command in commands if command.request}
+        if self.store.shared:
+            done = await asyncio.to_thread(self.store.requests, self.code, requests)
+            if any(row.position > table.position for row in done.values()):
+                raise ConflictError
+        else:  # an indexed read of a local file costs less than handing it to a thread
+            done = self.store.requests(self.code, requests)
+        # Until the write is known to have worked, the table may be ahead of the disk.
+        self._table = None
+        results: list[Row | Exception] = []
+        rows: list[Row] = []
+        slice_start = clock.seconds()
+        for command in commands:
+            try:
+                results.append(_play(table, command, done, rows))
+            except RollbookError as refused:
+                results.append(refused)
+            if clock.seconds() - slice_start > SLICE_SECONDS:
+                await asyncio.sleep(0)
+                slice_start = clock.seconds()
+        if rows:
+            snapshot = None
+            if table.snapshot_is_due:
+                large = table.snapshot_bytes > LARGE_SNAPSHOT_BYTES
+                snapshot = await asyncio.to_thread(table.snapshot) if large else table.snapshot()
+            await asyncio.wrap_future(self.store.append(self.code, rows, snapshot))
+        self._table = table
+        self._publish(table, rows)
+        return results
+
+    async def _current_table(self) -> Table:
+        """Call with the turn held."""
+        if self.deleted:
+            raise no_such_room()
+        if self._table is not None and not self.store.shared:
+            return self._table
+        table, self._table = self._table, None
+        self._reads_begun += 1
+        table, rows = await asyncio.to_thread(self._read_on, table)
+        if table is None:
+            self.mark_deleted()
+            raise no_such_room()
+        self._table, self._last_read = table, self._reads_begun
+        self._publish(table, rows)
+        return table
+
+    def _read_on(self, table: Table | None) -> tuple[Table | None, list[Row] | None]:
+        """The table as the store has it, and the rows that are new, where they are few."""
+        stored = self.store.positions([self.code]).get(self.code)
+        if stored is None:
+            return None, None
+        if table is None or stored < table.position or stored - table.position > MAX_A_COMMIT:
+            return Table.load(self.store, self.record), None
+        rows = list(self.store.tail(self.code, table.position)) if stored > table.position else []
+        for row in rows:
+            table.follow(row)
+        return table, rows
+
+    def _publish(self, table: Table, rows: list[Row] | None) -> None:
+        """Show what is now on disk. Without `rows`, listeners fetch what they lack themselves."""
+        match = table.match
+        public_news = match.action_count() != self.seq
+        hidden_news = match.action_count(private=True) != self.hidden_seq
+        self.state: dict[str, Any] = match.state
+        self.seats = table.seats
+        self.seq, self.hidden_seq = match.action_count(), match.action_count(private=True)
+        self.position = table.position
+        if rows is None and public_news:
+            self._recent, self._recent_bytes = deque(), 0
+        for row in rows or ():
+            if not row.private:
+                self._remember(msgspec.json.encode(entry_for(None, row, self.players)).decode())
+        if public_news or hidden_news:
+            for listener in self.listeners:
+                listener.wake()
+
+    def _remember(self, frame: str) -> None:
+        self._recent.append(frame)
+        self._recent_bytes += len(frame)
+        while len(self._recent) > RECENT_FRAMES or self._recent_bytes > MAX_PAGE_BYTES:
+            self._recent_bytes -= len(self._recent.popleft())
+
+
+def _play(table: Table, command: Command, done: dict[str | None, Row], rows: list[Row]) -> Row:
+    if command.by is not None and command.by not in table.seats:
+        raise bad_token()
+    earlier = done.get(command.request) if command.request else None
+    if earlier is not None:
+        content = {
+            name: value for name, value in json.loads(earlier.action).items() if name != "at"
+        }
+        if command.content is not None and content != command.content:
+            raise Refusal(409, "id_reused", "this id was used for something else; use a new one")
+        return earlier
+    seat, action = command.prepare(table)
+    row = table.play(seat, {**action, "at": entropy.now_ms()}, command.request, command.grants)
+    done[command.request] = row
+    rows.append(row)
+    return row

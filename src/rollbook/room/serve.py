@@ -1,0 +1,115 @@
+"""Running the Dice Room as a program of its own."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import io
+import math
+import os
+import socket
+import sys
+from pathlib import Path
+
+import platformdirs
+import segno
+import uvicorn
+from starlette.types import ASGIApp
+
+from rollbook.errors import InvalidValueError, RollbookError
+from rollbook.room import addresses
+from rollbook.room.app import create_app
+from rollbook.room.limits import MAX_BODY_BYTES, Limits
+from rollbook.room.store import is_url
+
+EVERY_INTERFACE = ("0.0.0.0", "::", "")
+
+
+def serve(
+    host: str,
+    port: int,
+    database: str | None,
+    *,
+    rate_limit: float,
+    key: str | None,
+    public_url: str | None,
+) -> None:
+    if not math.isfinite(rate_limit) or rate_limit < 0:
+        raise InvalidValueError(f"the rate limit is {rate_limit}; use 0 for none, or more")
+    database = database or str(Path(platformdirs.user_data_dir("rollbook", False)) / "rooms.sqlite")
+    _allow_many_sockets()
+    with listen(host, port) as listener:
+        port = listener.getsockname()[1]
+        hosts = (
+            addresses.lan_addresses(addresses.interfaces()) if host in EVERY_INTERFACE else [host]
+        )
+        urls = [f"http://{f'[{each}]' if ':' in each else each}:{port}/" for each in hosts]
+        urls = urls or [f"http://127.0.0.1:{port}/"]
+        limits = Limits(rate_limit=rate_limit)
+        app = create_app(database, limits=limits, key=key, public_url=public_url, lan_url=urls[0])
+        if public_url is not None:
+            urls = [addresses.base_url(public_url)]
+        print(_welcome(urls, host, database), flush=True)
+        with contextlib.suppress(KeyboardInterrupt):
+            uvicorn.Server(server_config(app)).run([listener])
+
+
+def server_config(app: ASGIApp) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        ws="websockets-sansio",
+        ws_max_size=4 * MAX_BODY_BYTES,  # the room itself refuses less, with a reason
+        ws_per_message_deflate=False,  # it would more than double a connection's memory
+        access_log=False,  # a line for each request would betray hidden rolls
+        log_level="warning",
+        server_header=False,
+        date_header=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=5,
+    )
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        both = host == "::" and socket.has_dualstack_ipv6()
+        listener = socket.create_server(
+            (host, port), family=family, backlog=2_048, dualstack_ipv6=both
+        )
+    except (OSError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise RollbookError(
+                f"port {port} is already in use, perhaps by another Dice Room; stop that, or "
+                f"choose another, as in --port {port + 1 if port < 65_535 else 8_000}"
+            ) from None
+        raise RollbookError(f"cannot listen on {host} port {port}: {error}") from None
+    # asyncio turns off Nagle's delay only on sockets that say that they are TCP.
+    return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, listener.detach())
+
+
+def _allow_many_sockets() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2 * Limits().sockets
+        with contextlib.suppress(ValueError, OSError):
+            if 0 <= soft < wanted:
+                resource.setrlimit(
+                    resource.RLIMIT_NOFILE, (min(wanted, hard) if hard > 0 else wanted, hard)
+                )
+
+
+def _welcome(urls: list[str], host: str, database: str) -> str:
+    code = io.StringIO()
+    can_draw = (sys.stdout.encoding or "").lower().startswith("utf") and os.name != "nt"
+    segno.make_qr(urls[0]).terminal(code, border=2, compact=can_draw)
+    lines = [f"Dice Room is open at {urls[0]}", "", code.getvalue()]
+    if host not in EVERY_INTERFACE and addresses.is_this_machine(host):
+        lines.append("Only this computer can reach it. Leave out --host to let phones in.")
+    else:
+        lines.append("It is listening on your local network: anyone there can reach it.")
+    if urls[1:]:
+        lines.append(f"If phones cannot, try {' or '.join(urls[1:])}, and pass it as --public-url.")
+    lines.append(f"Rooms are kept in {'PostgreSQL' if is_url(database) else database}")
+    return "\n".join([*lines, "Press Ctrl+C to stop."])

@@ -1,0 +1,118 @@
+"""Rooms in one SQLite file: one writing connection, and one sync for all the writes waiting."""
+
+from __future__ import annotations
+
+import contextlib
+import queue
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any, TypeVar
+
+from rollbook.room.store.records import ConflictError, StoreError
+from rollbook.room.store.schema import migrate
+from rollbook.room.store.sql import Store, Transaction
+
+T = TypeVar("T")
+_Write = tuple[Callable[[Transaction], Any], Future[Any]]
+
+
+class SqliteStore(Store):
+    shared = False
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(mode=0o600)  # it holds the seeds
+        with self._as_store_errors():
+            self._writer = self._connect()
+            try:
+                self._prepare()
+            except BaseException:
+                self._writer.close()
+                raise
+        self._idle_readers: list[sqlite3.Connection] = []
+        self._writes: queue.SimpleQueue[_Write | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._keep_writing, name="sqlite", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._writes.put(None)
+        self._thread.join()
+        while self._idle_readers:
+            self._idle_readers.pop().close()
+        self._writer.close()
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self._path, isolation_level=None, check_same_thread=False)
+
+    def _prepare(self) -> None:
+        # With secure_delete, a deleted room's hidden rolls are not left in the file's free pages.
+        for pragma in (
+            "journal_mode=WAL",
+            "synchronous=FULL",
+            "foreign_keys=ON",
+            "secure_delete=ON",
+        ):
+            self._writer.execute(f"PRAGMA {pragma}")
+        self._writer.execute("BEGIN IMMEDIATE")
+        migrate(self._writer.execute)
+        self._writer.execute("COMMIT")
+
+    @contextlib.contextmanager
+    def _as_store_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.IntegrityError as error:
+            raise ConflictError(str(error)) from error
+        except sqlite3.Error as error:
+            raise StoreError(f"{self._path}: {error}") from error
+
+    def _read(self, sql: str, values: Sequence[Any]) -> list[Any]:
+        with self._as_store_errors():
+            try:
+                reader = self._idle_readers.pop()
+            except IndexError:
+                reader = self._connect()
+            try:
+                return reader.execute(sql, values).fetchall()
+            finally:
+                self._idle_readers.append(reader)
+
+    def _write(self, work: Callable[[Transaction], T], changed: str | None = None) -> Future[T]:
+        done: Future[T] = Future()
+        done.set_running_or_notify_cancel()  # a caller that goes away cannot take a write back
+        self._writes.put((work, done))
+        return done
+
+    def _keep_writing(self) -> None:
+        while True:
+            waiting = [self._writes.get()]
+            while not self._writes.empty():
+                waiting.append(self._writes.get())
+            self._commit([write for write in waiting if write is not None])
+            if None in waiting:
+                return
+
+    def _commit(self, group: list[_Write]) -> None:
+        if not group:
+            return
+        try:
+            with self._as_store_errors():
+                self._writer.execute("BEGIN IMMEDIATE")
+                results = [work(self._writer) for work, _ in group]
+                self._writer.execute("COMMIT")
+        except Exception as error:
+            with contextlib.suppress(sqlite3.Error):  # after a full disk it has rolled back itself
+                self._writer.execute("ROLLBACK")
+            if len(group) == 1:
+                group[0][1].set_exception(error)
+                return
+            for write in group:  # one at a time, so that only the guilty write fails
+                self._commit([write])
+        else:
+            for (_, done), result in zip(group, results, strict=True):
+                done.set_result(result)
