@@ -13,7 +13,9 @@ from rollbook.engine import Failure, Match
 from rollbook.errors import InvalidValueError, InvariantError, RollbookError, RuleError
 from rollbook.streams import Stream, derive_substream_seed
 
-Status: TypeAlias = Literal["complete", "deadlock", "action-limit", "exception", "invariant"]
+Status: TypeAlias = Literal[
+    "complete", "deadlock", "action-limit", "exception", "invariant", "timeout"
+]
 
 MAX_ACTIONS = 6_000
 MAX_CANDIDATES = 10_000
@@ -29,6 +31,8 @@ class Refusals:
     """The turns on which the first candidate was refused."""
     deepest: int = 0
     """The most that were refused before one was accepted."""
+    turns: int = 0
+    """How often the bot was asked."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,11 @@ class Played:
     actions: int
     refusals: list[Refusals]
     failure: Failure | None = None
-    error: Exception | None = None
+    error: BaseException | None = None
+
+
+class OutOfTime(BaseException):
+    """A timer raises this inside a game to end it. A bot's `except Exception` lets it through."""
 
 
 class _ActionFailed(Exception):
@@ -97,6 +105,8 @@ def play_out(match: Match, bots: Sequence[Bot], *, max_actions: int = MAX_ACTION
         error, seat, action = failed.args
         status: Status = "invariant" if isinstance(error, InvariantError) else "exception"
         return Played(status, actions, refusals, _failure(error, seat, action), error)
+    except OutOfTime as error:
+        return Played("timeout", actions, refusals, Failure(str(error)), error)
     except Exception as error:
         return Played("exception", actions, refusals, Failure.of(error), error)
     return Played("complete", actions, refusals)
@@ -104,6 +114,7 @@ def play_out(match: Match, bots: Sequence[Bot], *, max_actions: int = MAX_ACTION
 
 def _take_turn(match: Match, seat: int, bot: Bot, rng: Stream, refusals: Refusals) -> bool:
     refused = 0
+    refusals.turns += 1
     for action in bot(match.game.view(match.state, seat), rng):
         try:
             match.act(seat, action)

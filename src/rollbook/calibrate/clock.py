@@ -1,0 +1,7 @@
+"""The clock of a study. It paces batches and ends hung games; no rule or statistic reads it."""
+
+import time
+
+
+def seconds() -> float:
+    return time.perf_counter()

@@ -1,0 +1,80 @@
+"""A study from a study.toml or a game's name, with flags on top."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import subprocess
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from rollbook.calibrate.errors import StudyError
+from rollbook.calibrate.settings import Study, study_from
+from rollbook.calibrate.study_file import is_study, read_text
+from rollbook.errors import RollbookError, shown
+
+
+def load_study(target: str | os.PathLike[str], **flags: Any) -> tuple[Study, str]:
+    """The study, and the command that repeats it. `options` are NAME=VALUE texts."""
+    flags = {name: value for name, value in flags.items() if value is not None}
+    path = Path(target)
+    if is_study(path):
+        raise StudyError(f"{path} is a finished study; to play it again, use rollbook replay")
+    is_file = path.suffix.lower() == ".toml" or (path.suffix != "" and path.is_file())
+    settings: dict[str, Any] = _read_toml(path) if is_file else {"game": os.fspath(target)}
+    merged = {**settings, **flags}
+    if "options" in flags:
+        earlier = settings.get("options")
+        merged["options"] = (earlier if isinstance(earlier, dict) else {}) | _options(flags)
+    if isinstance(flags.get("bots"), str) and isinstance(settings.get("bots"), dict):
+        names = [name.strip() for name in flags["bots"].split(",") if name.strip()]
+        if len(set(names)) == len(names):
+            merged["bots"] = {name: settings["bots"].get(name, name) for name in names}
+    try:
+        study = study_from(merged)
+    except RollbookError as error:
+        raise StudyError(f"{path}: {error}" if is_file else str(error)) from None
+    if not is_file:  # defaults may change, and the command must not
+        flags = {**flags, "games": study.games, "seed": study.seed}
+    words = ["rollbook", "calibrate", path.as_posix() if is_file else str(target), *_words(flags)]
+    return study, subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        settings = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        curly = any(quote in text for quote in "“”‘’")
+        hint = '; use straight quotes (") for curly ones' if curly else ""
+        raise StudyError(f"{path} is not valid TOML: {error}{hint}") from None
+    folder = settings.get("folder", ".")
+    return {**settings, "folder": (path.parent / str(folder)).as_posix()}
+
+
+def _options(flags: Mapping[str, Any]) -> dict[str, Any]:
+    given: Sequence[str] = flags["options"]
+    options = {}
+    for text in given:
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not (name and equals):
+            raise StudyError(f"the option {shown(text)} is not of the form NAME=VALUE")
+        try:
+            options[name] = tomllib.loads(f"value = {value}")["value"]
+        except ValueError:
+            options[name] = value
+    return options
+
+
+def _words(flags: Mapping[str, Any]) -> Iterator[str]:
+    for name, value in flags.items():
+        flag = name.replace("_", "-")
+        if name == "options":
+            for text in value:
+                yield from ("--option", text)
+        elif isinstance(value, bool):
+            yield f"--{flag}" if value else f"--no-{flag}"
+        else:
+            yield from (f"--{flag}", str(value))

@@ -1,0 +1,155 @@
+"""The outside of a worker. Every game is played in one, on this machine or in a cluster.
+
+A process of its own lets a game hang, crash, print or have its globals patched, and harm nothing.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Sequence
+from typing import Any, Self
+
+from rollbook.calibrate import clock
+from rollbook.calibrate.design import Design
+from rollbook.calibrate.errors import StudyError
+from rollbook.calibrate.records import Description, Ended, Record, record_of
+from rollbook.calibrate.settings import Study
+from rollbook.calibrate.watchdog import too_long
+
+HASH_SEED = 0
+"""One for all workers, so that the order of sets cannot make their number matter."""
+
+_START = (
+    "import json, sys; sys.path[:] = json.loads(sys.argv.pop()); "
+    "from rollbook.calibrate.worker import serve; serve()"
+)
+_SECONDS_TO_END = 3
+
+
+class _Died(Exception):
+    """Carries the worker's exit status."""
+
+
+class Worker:
+    """Starts its process when first asked, and again whenever that has died."""
+
+    def __init__(
+        self, study: Study, source_names: Sequence[str] = (), hash_seed: int = HASH_SEED
+    ) -> None:
+        self._study, self._source_names, self._hash_seed = study, source_names, hash_seed
+        self._process: subprocess.Popen[bytes] | None = None
+        self._closed = False
+
+    def describe(self) -> Description:
+        if self._closed:
+            raise StudyError("the study was stopped")
+        if self._process is None or self._process.poll() is not None:
+            self._end()
+            self._start()
+        return self._description
+
+    def play(self, numbers: Sequence[int]) -> list[Record]:
+        """The records of these games. One that kills its process twice is recorded as failed."""
+        self.describe()
+        try:
+            records: list[Record] = self._ask("play", numbers)
+        except _Died:
+            return [self._play_alone(number) for number in numbers]
+        return records
+
+    def find_sources(self) -> tuple[dict[str, str], dict[str, str]]:
+        """Each source file's path, and the versions of the libraries that the games loaded."""
+        found: tuple[dict[str, str], dict[str, str]] = self._ask_alive("find_sources")
+        return found
+
+    def hashes(self) -> dict[str, str]:
+        hashes: dict[str, str] = self._ask_alive("hashes")
+        return hashes
+
+    def close(self) -> None:
+        self._closed = True
+        self._end()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _start(self) -> None:
+        path = json.dumps([os.path.abspath(entry) for entry in sys.path])  # noqa: PTH100
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, "PYTHONHASHSEED": str(self._hash_seed)},
+        )
+        try:
+            self._description: Description = self._ask("open", self._study, self._source_names)
+        except _Died as died:
+            raise StudyError(f"loading the game ended its process, with status {died}") from None
+        except StudyError:
+            self._end()
+            raise
+        if self._closed:  # by another thread, while this one was starting it
+            self._end()
+
+    def _play_alone(self, number: int) -> Record:
+        description = self.describe()
+        started = clock.seconds()
+        try:
+            record: Record = self._ask("play", [number])[0]
+        except _Died as died:
+            seconds = clock.seconds() - started
+            ended = Ended("exception", error=f"the game ended its process, with status {died}")
+            if seconds > self._study.timeout:
+                ended = Ended("timeout", error=too_long(self._study.timeout))
+            design = Design(self._study, description.seats, description.factors)
+            return record_of(design, number, ended, seconds)
+        return record
+
+    def _ask_alive(self, name: str) -> Any:
+        for _ in range(2):
+            self.describe()
+            with contextlib.suppress(_Died):
+                return self._ask(name)
+        raise StudyError("the workers keep dying between games; is the machine out of memory?")
+
+    def _ask(self, *request: Any) -> Any:
+        process = self._process
+        if process is None or process.stdin is None or process.stdout is None:
+            raise _Died(None)
+        try:
+            process.stdin.write(pickle.dumps(request))
+            process.stdin.flush()
+            reply = pickle.load(process.stdout)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            self._end()
+            raise _Died(process.returncode) from None
+        if isinstance(reply, StudyError):
+            raise reply
+        return reply
+
+    def _end(self) -> None:
+        process, self._process = self._process, None
+        if process is not None:
+            end_process(process, _SECONDS_TO_END)
+            assert process.stdout is not None
+            process.stdout.close()
+
+
+def end_process(process: subprocess.Popen[bytes], patience: float) -> None:
+    """Close its input, which asks it to end; then insist."""
+    assert process.stdin is not None
+    with contextlib.suppress(OSError):
+        process.stdin.close()
+    try:
+        process.wait(patience)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        process.wait()

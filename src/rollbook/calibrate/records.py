@@ -1,0 +1,162 @@
+"""What is kept of one game."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+from rollbook.calibrate.design import Block, Design
+from rollbook.calibrate.errors import StudyError
+from rollbook.calibrate.outcome import STATUSES, Outcome
+from rollbook.canonical import Json, hash_of, to_json
+from rollbook.errors import shown
+
+TIMING = "seconds"
+"""The one field of a game that may differ when it is played again."""
+
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
+
+class Ended(NamedTuple):
+    """How a game ended, whatever kind of game it is."""
+
+    status: str
+    scores: Sequence[float] | None = None
+    error: str | None = None
+    actions: int | None = None
+    rounds: int | None = None
+    rejections: Sequence[Mapping[str, Json]] | None = None
+    trace_hash: str | None = None
+    state_hash: str | None = None
+    log: str | None = None
+    details: str | None = None
+    """A traceback. It names paths on one machine, so it stays out of the record."""
+
+
+class Record(NamedTuple):
+    """One game, as a worker hands it back."""
+
+    text: str
+    """Its JSON, as study.json holds it."""
+    failed: bool = False
+    log: str | None = None
+    details: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Description:
+    """What a worker learns by loading a game."""
+
+    name: str
+    version: Json = None
+    seats: int
+    factors: dict[str, list[Json]]
+    boundary_enforced: bool = False
+    """Whether the harness, and not the game, decides what each bot sees."""
+    invariants: str | None = None
+    """What the game's `check` says that it checks, or None where the harness runs no check."""
+
+
+class Host(Protocol):
+    """Plays one kind of game."""
+
+    description: Description
+
+    def play(self, block: Block, bots: Sequence[int]) -> Ended: ...
+    def close(self) -> None: ...
+
+
+def record_of(design: Design, number: int, ended: Ended, seconds: float) -> Record:
+    block, bots = design.game(number)
+    names = list(design.study.bots)
+    outcome = None
+    if ended.scores is not None:
+        best = max(ended.scores)
+        winners = [seat for seat, score in enumerate(ended.scores) if score == best]
+        outcome = {"scores": ended.scores, "winners": winners}
+    text = _encode(
+        {
+            "number": number,
+            "block": number // design.games_per_block,
+            "replicate": block.replicate,
+            "seed": block.seed,
+            "assignment": {"bots": [names[bot] for bot in bots], "factors": block.factors},
+            "status": ended.status,
+            "error": ended.error,
+            "outcome": outcome,
+            "actions": ended.actions,
+            "rounds": ended.rounds,
+            "rejections": ended.rejections,
+            "trace_hash": ended.trace_hash,
+            "state_hash": ended.state_hash,
+            TIMING: round(seconds, 6),
+        }
+    )
+    if not text.isascii():  # a game's own messages may hold what UTF-8 cannot
+        text = text.encode(errors="backslashreplace").decode()
+    return Record(text, ended.status != "complete", ended.log, ended.details)
+
+
+def differences(one: Mapping[str, Json], other: Mapping[str, Json]) -> list[str]:
+    """The fields in which two playings of a game differ."""
+    ignored = {TIMING}
+    if one.get("status") == other.get("status") == "timeout":  # how far it got is a timing
+        ignored |= {"actions", "rejections", "trace_hash", "state_hash"}
+    return [
+        key for key in {**one, **other} if key not in ignored and one.get(key) != other.get(key)
+    ]
+
+
+def ended_from(outcome: Outcome, seats: int, max_actions: int) -> Ended:
+    """Check what a game that was not written for Rollbook says of itself."""
+    if outcome.status not in STATUSES:
+        raise StudyError(f"the status is {shown(outcome.status)}; use {', '.join(STATUSES)}")
+    status, error = outcome.status, None if outcome.error is None else str(outcome.error)
+    actions = count_of(outcome.actions, "actions")
+    if status == "complete" and actions is not None and actions > max_actions:
+        status, error = "action-limit", f"the game was not over after {max_actions:,} actions"
+    return Ended(
+        status,
+        scores_of(outcome.scores, seats) if status == "complete" else None,
+        error,
+        actions,
+        count_of(outcome.rounds, "rounds"),
+        None if outcome.rejections is None else _rejections(outcome.rejections, seats),
+        None if outcome.trace is None else hash_of(outcome.trace),
+        None if outcome.state is None else hash_of(outcome.state),
+    )
+
+
+def scores_of(given: Any, seats: int) -> list[float]:
+    listed = given.tolist() if hasattr(given, "tolist") else given
+    if isinstance(listed, list | tuple) and len(listed) == seats:
+        scores = [each.item() if hasattr(each, "item") else each for each in listed]
+        if all(isinstance(each, int | float) and math.isfinite(each) for each in scores):
+            return scores
+    raise StudyError(f"the scores are {shown(given)}; give a number for each of the {seats} seats")
+
+
+def count_of(given: Any, name: str) -> int | None:
+    count = to_json(given)
+    if count is not None and (type(count) is not int or not 0 <= count < 2**63):
+        raise StudyError(f"{name} is {shown(given)}; give a whole number from 0")
+    return count
+
+
+def _rejections(given: Any, seats: int) -> list[dict[str, Json]]:
+    listed = to_json(given)
+    if not (
+        isinstance(listed, list)
+        and len(listed) == seats
+        and all(isinstance(s, dict) and isinstance(s.get("reasons", {}), dict) for s in listed)
+    ):
+        raise StudyError(f"rejections is {shown(given)}; give an object for each seat")
+    counts = ("turns", "first_candidates", "deepest")
+    return [
+        {name: count_of(seat.get(name), name) or 0 for name in counts}
+        | {"reasons": {why: count_of(n, why) or 0 for why, n in seat.get("reasons", {}).items()}}
+        for seat in listed
+    ]

@@ -1,0 +1,25 @@
+"""`rollbook compare`"""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    before: Annotated[Path, typer.Argument(help="The study.json from before, or its folder.")],
+    after: Annotated[Path, typer.Argument(help="The study.json from after, or its folder.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Compare two studies of the same deals, before and after a change."""
+    from rollbook.calibrate.comparing import compare_studies
+    from rollbook.display.study import print_comparison
+
+    comparison = compare_studies(before, after)
+    if as_json:
+        print(json.dumps(comparison, indent=2))
+    else:
+        print_comparison(comparison)
