@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import islice
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 from rollbook.audit.die import MAX_SIDES, Die, die_for, plain_die
 from rollbook.audit.judgement import ALARMS, e_value
@@ -25,6 +25,10 @@ MAX_MODES = 8
 MAX_PLAYERS = 200
 MAX_COUNT = 10**15
 _BATCH = 4_096
+_ACTIONS_A_STEP = 200
+
+Progress: TypeAlias = Callable[[int, int | None], object]
+"""Is told how much is done, and how much there is in all, once that is known."""
 
 
 class Audit:
@@ -160,16 +164,25 @@ class Audit:
         return tuple(note for note, applies in notes.items() if applies)
 
 
-def audit_log(log: LogSource | Log, game: Any = None, modes: Iterable[type[Mode]] = ()) -> Audit:
-    """The audit of every die in a log, found by playing it again. The arguments are `replay`'s."""
+def audit_log(
+    log: LogSource | Log,
+    game: Any = None,
+    modes: Iterable[type[Mode]] = (),
+    *,
+    progress: Progress | None = None,
+) -> Audit:
+    """The audit of every die in a log, found by playing it again as `replay` does."""
     audit = Audit()
 
     def hidden(rolled: Rolled) -> None:
         # Private streams have their own counters, even where they share a public one's name.
         audit(rolled._replace(game_id=f"private\0{rolled.game_id}"))
 
-    for _ in Playback(log, game, modes=modes, observer=audit, private_observer=hidden, keep=False):
-        pass
+    playback = Playback(log, game, modes=modes, observer=audit, private_observer=hidden, keep=False)
+    actions = sum(part.actions for part in (playback.log, playback.log.private) if part)
+    for done, _ in enumerate(playback):
+        if progress is not None and not done % _ACTIONS_A_STEP:
+            progress(done, actions)
     return audit
 
 

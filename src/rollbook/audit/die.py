@@ -39,6 +39,12 @@ class Die(dict[int, Reading]):
     zone_chances: tuple[float, float, float]
     highest_low: int | None
 
+    # The readings are only a cache, so they must not decide what a die equals, or if it is true.
+    __eq__, __ne__ = object.__eq__, object.__ne__
+
+    def __bool__(self) -> bool:
+        return True
+
     def _set_bins(self, bins: Sequence[tuple[int, int]], chances: Sequence[float]) -> None:
         self.bins = tuple(bins)
         """The first and last face of each."""
@@ -133,8 +139,10 @@ def plain_die(sides: int) -> PlainDie:
     return PlainDie(sides)
 
 
-def die_for(die: int | str) -> Die:
+def die_for(die: int | str | Die) -> Die:
     """The die with that many sides, or the one that an expression such as "d20" or "2d6" names."""
+    if isinstance(die, Die):
+        return die
     if isinstance(die, str):
         return _named(die.strip())
     sides = check_bound(die, "sides")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from rollbook.audit.auditor import Audit
+from rollbook.audit.auditor import Audit, Progress
 from rollbook.audit.die import UNBINNED_UP_TO
 from rollbook.audit.measures import span
 from rollbook.audit.report import Report
@@ -68,12 +68,12 @@ def simulate(
     rolls: int = 10_000,
     seed: str | int | None = None,
     *,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> Simulation:
     """Roll `expression` under each mode, each from the start of the same seed.
 
     A personality's name works as a mode. A name can be `module:Name`, which imports, so pass
-    `Mode` objects for what strangers chose. `progress` is told the rolls done and to do in all.
+    `Mode` objects for what strangers chose.
     """
     parsed, rolls = parse(expression), check_bound(rolls, "rolls")
     chosen = [_mode(each) for each in ([modes] if isinstance(modes, str | Mode) else modes)]

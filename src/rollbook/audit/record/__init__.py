@@ -1,0 +1,1 @@
+"""Reading rolls from the files that people and spreadsheets save."""

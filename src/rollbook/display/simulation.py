@@ -1,0 +1,110 @@
+"""Modes side by side in the terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from rollbook.audit import Measure, Row, Simulation
+from rollbook.audit.simulation import Trial
+from rollbook.dice.errors import printable
+from rollbook.display.audit import bar, figure, is_unusual, usual
+from rollbook.display.odds import percent
+
+_BAR_WIDTH = 12
+_COLUMN_WIDTH = _BAR_WIDTH + len("  100.00%  ")
+
+
+def print_simulation(simulation: Simulation, console: Console | None = None) -> None:
+    console = console or Console(highlight=False, markup=False, emoji=False)
+    trials, seed = simulation.trials, simulation.seed
+    what = f"{printable(simulation.expression)}, {simulation.rolls:,} rolls under each mode"
+    console.print(Text(what, "bold"))
+    console.print(Text(f"seed: {seed if seed.isprintable() else repr(seed)}"), soft_wrap=True)
+    console.print("", _summary(simulation))
+    room = console.width - max(len("total"), *map(len, simulation.totals))
+    abreast = max(1, room // _COLUMN_WIDTH)
+    for start in range(0, len(trials), abreast):
+        console.print("", _histogram(simulation, trials[start : start + abreast], console))
+    if rows := [
+        (trial, row) for trial, row in zip(trials, main_die(simulation), strict=True) if row
+    ]:
+        console.print("", Text(f"The order of the {rows[0][1].die} rolls", "bold"), sep="\n")
+        console.print(_order(rows), "* outside the range that Pure usually gives", sep="\n")
+    console.print()
+    for trial in trials:
+        console.print(Text.assemble((_title(trial), "bold"), f": {printable(trial.description)}"))
+
+
+def main_die(simulation: Simulation) -> list[Row | None]:
+    """Each trial's row for the die that was rolled most, or None if it never rolled that."""
+    rows = [row for trial in simulation.trials for row in trial.report.dice]
+    die = max(rows, key=lambda row: row.rolls).die if rows else None
+    return [
+        next((row for row in trial.report.dice if row.die == die), None)
+        for trial in simulation.trials
+    ]
+
+
+def _title(trial: Trial) -> str:
+    return printable(trial.title)
+
+
+def _summary(simulation: Simulation) -> Table:
+    table = Table(box=None, pad_edge=False)
+    table.add_column("mode", overflow="fold")
+    for heading in ("mean", "deviation"):
+        table.add_column(heading, justify="right", overflow="fold")
+    table.add_column("the audit of its dice")
+    for trial in simulation.trials:
+        sentence = Text(printable(trial.report.verdict.sentence))
+        table.add_row(Text(_title(trial)), figure(trial.mean), figure(trial.deviation), sentence)
+    if simulation.expected_mean is not None:
+        table.add_row("Pure, exactly", figure(simulation.expected_mean), style="dim")
+    return table
+
+
+def _histogram(simulation: Simulation, trials: Sequence[Trial], console: Console) -> Table:
+    tallest = max(count for trial in simulation.trials for count in trial.counts)
+    table = Table(box=None, pad_edge=False)
+    table.add_column("total", justify="right", overflow="fold")
+    for trial in trials:
+        table.add_column(justify="right", no_wrap=True)
+        table.add_column(Text(_title(trial)), overflow="fold")
+    for place, total in enumerate(simulation.totals):
+        counts = [trial.counts[place] for trial in trials]
+        pairs = [
+            (percent(count / simulation.rolls), bar(count / tallest, _BAR_WIDTH, console))
+            for count in counts
+        ]
+        table.add_row(total, *(cell for pair in pairs for cell in pair))
+    return table
+
+
+def _order(rows: Sequence[tuple[Trial, Row]]) -> Table:
+    table = Table(box=None, pad_edge=False)
+    table.add_column("mode", overflow="fold")
+    model = rows[0][1]
+    lows = ("0 lows", "1 low", "2 lows", "3+ lows")[: len(model.after_lows)]
+    for heading in ("longest\ndrought", "longest\ncold run", *(f"mean at\n{at}" for at in lows)):
+        table.add_column(f"{heading} ", justify="right", overflow="fold")
+    for trial, row in rows:
+        measures = (row.longest_drought, row.longest_cold_streak, *row.after_lows)
+        table.add_row(Text(_title(trial)), *map(_marked, measures))
+    runs = (model.longest_drought, model.longest_cold_streak)
+    table.add_row(
+        "Pure, usually",
+        *(f"{usual(run) if run else '-'} " for run in runs),
+        *(f"{figure(each.expected)} " for each in model.after_lows),
+        style="dim",
+    )
+    return table
+
+
+def _marked(measure: Measure | None) -> str:
+    if measure is None:
+        return "- "
+    return figure(measure.observed) + ("*" if is_unusual(measure) else " ")
