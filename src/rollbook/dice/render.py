@@ -130,6 +130,8 @@ class _Line(_Notation):
             self.striking = outer or not member.kept
             text = self.node(inner)
             self.striking = outer
+            if (member.success or member.failure) and isinstance(inner, Chain | Check):
+                text = f"({text})"
             items.append(self.marked(text, member))
         return items
 

@@ -20,7 +20,7 @@ from rollbook.dice.odds.chances import (
     uniform,
 )
 from rollbook.dice.odds.ranks import scored
-from rollbook.dice.odds.sums import added
+from rollbook.dice.odds.sums import added, run_of_sums
 from rollbook.dice.odds.work import CALL, Work, dividing, keeping, multiplying
 from rollbook.dice.tree import Clamp, Explode, Keep, Modifier, Reroll, Tally
 
@@ -131,6 +131,9 @@ class DieOdds:
         series. So a run with finitely many outcomes ends by itself, and is exact.
         """
         work = self.work
+        only_rises = isinstance(into, AsTotal) and not link.rest and min(link.weights) >= 0
+        if only_rises and 0 not in link.weights and max(link.weights) < 4 * len(link.weights):
+            return run_of_sums(link, hits, len(self.faces), work)
         whole = len(self.faces) * link.denominator
         stop = (len(self.faces) - hits) * link.denominator
         rounds: list[Chances] = []
@@ -161,6 +164,5 @@ class DieOdds:
             going = Chances(onward, going.denominator * scale)
             rounds.append(Chances(stopped, going.denominator))
         weights, denominator, _ = mixed([(1, stopped) for stopped in rounds], 1, work)
-        only_rises = isinstance(into, AsTotal) and not link.rest and min(link.weights) >= 0
         rest = (min(going.weights, default=0), FAR) if only_rises else ANYWHERE
         return settled(weights, denominator, rest)

@@ -115,12 +115,13 @@ class _Sweep:
         self, target: dict[Outcome, int], totals: dict[Outcome, int], gain: Exact, ways: int
     ) -> None:
         bits, size = next(reversed(totals.values())).bit_length(), ways.bit_length()
-        each = multiplying(bits, size) + self.handling
+        each = 1 + multiplying(bits, size) + self.handling
         before = len(target)
         for total, weight in totals.items():
-            target[total + gain] = target.get(total + gain, 0) + weight * ways
+            total += gain
+            target[total] = target.get(total, 0) + weight * ways
         gained = (len(target) - before) * keeping(bits + size)
-        self.work.spend(_PLACING + len(self.kinds) + len(totals) * each * 3 // 2 + gained)
+        self.work.spend(_PLACING + len(self.kinds) + len(totals) * each + gained)
 
     def rest(self) -> Interval | None:
         cut = [(kind, member.rest) for kind, (member, _) in enumerate(self.kinds) if member.rest]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import operator
 
 from rollbook.dice.odds.chances import (
+    FAR,
     Chances,
     certain,
     hull,
@@ -40,6 +42,31 @@ def summed(one: Chances, amount: int, work: Work) -> Chances:
     half = summed(one, amount // 2, work)
     doubled = added(half, half, work)
     return added(doubled, one, work) if amount % 2 else doubled
+
+
+def run_of_sums(link: Chances, going: int, whole: int, work: Work) -> Chances:
+    """The sum of positive links, each followed by another with the chance `going / whole`.
+
+    With G the series of one link, the runs shorter than d are S = (1 - G^d) / (1 - G), so
+    S = 1 - G^d + G S gives each total from earlier ones.
+    """
+    depth = math.ceil(work.precision / math.log2(whole / going))
+    common = math.gcd(going, link.denominator)
+    step = whole * link.denominator // common
+    bits = depth * step.bit_length()
+    size = (depth - 1) * max(link.weights) + 1
+    each = (len(link.weights) + 3) * multiplying(bits, step.bit_length()) + 2 * keeping(bits)
+    work.spend(CALL + size * each)
+    cut = summed(link, depth, work)
+    scale = (going * link.denominator // common) ** depth // cut.denominator
+    terms = [(value, going // common * weight) for value, weight in link.weights.items()]
+    ways = [step**depth]
+    for k in range(1, size):
+        longer = sum(weight * ways[k - value] for value, weight in terms if value <= k) // step
+        ways.append(longer - cut.weights.get(k, 0) * scale)
+    stop = (whole - going) * link.denominator // common
+    weights = {total: weight // step * stop for total, weight in enumerate(ways) if weight}
+    return _trimmed(Chances(weights, step**depth, (depth * min(link.weights), FAR)), work)
 
 
 def _of_plain_dice(amount: int, low: int, sides: int, work: Work) -> Chances:

@@ -39,8 +39,9 @@ from rollbook.dice.tree import (
 )
 from rollbook.errors import InvalidValueError, shown
 
-# What is missing is at most this share, and moves the mean by no more.
-_MISSING_ONE_IN = 10**15
+# What is missing may move the mean by 1e-10 at most, and be a tenth of a tail at most.
+_MEAN_ERROR_ONE_IN = 10**10
+_SMALLEST_SCALE = 1_000
 _MORE_PRECISION = 32
 
 
@@ -53,7 +54,8 @@ def odds_of(tree: Node, text: str, bounds: tuple[int, int], budget: int) -> Odds
         weights, denominator, rest = _whole(tree, work)
         rest = rest and (max(rest[0], lowest), min(rest[1], highest))
         chances = settled(weights, denominator, rest)
-        if chances.missing * max(1, -lowest, highest) * _MISSING_ONE_IN < denominator:
+        scale = max(_SMALLEST_SCALE, -lowest, highest)
+        if chances.missing * scale * _MEAN_ERROR_ONE_IN < denominator:
             work.spend(len(weights) * (1 + multiplying(chances.bits, 0)))
             return Odds(chances)
         work.precision += _MORE_PRECISION

@@ -22,7 +22,7 @@ class Work:
         self._text = text
         self._budget = budget
         self.spent = 0
-        self.precision = 72  # an endless chain is cut once its chance is under 2**-precision
+        self.precision = 64  # an endless chain is cut once its chance is under 2**-precision
 
     def spend(self, steps: int) -> None:
         self.foresee(steps)

@@ -1,0 +1,48 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rollbook.cli.roll import refuse_unknown_options
+from rollbook.dice import DEFAULT_BUDGET
+
+CONTEXT_SETTINGS = {"ignore_unknown_options": True}  # so that -1d4 is notation
+
+
+def command(
+    texts: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="EXPR...",
+            callback=refuse_unknown_options,
+            help="Dice notation. Give several to compare them, each in quotes.",
+        ),
+    ],
+    at_least: Annotated[
+        list[int] | None, typer.Option(metavar="N", help="Also give the chance of N or more.")
+    ] = None,
+    at_most: Annotated[
+        list[int] | None, typer.Option(metavar="N", help="Also give the chance of N or less.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a .png, .svg or .pdf plot.")
+    ] = None,
+    budget: Annotated[
+        int, typer.Option(metavar="STEPS", min=1, help="The work allowed for each expression.")
+    ] = DEFAULT_BUDGET,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Show the exact odds of dice notation with Pure dice."""
+    from rollbook.dice import parse
+    from rollbook.display.odds import Questions, print_odds, print_odds_as_json
+
+    expressions = [parse(text) for text in texts]
+    compared = [(expression, expression.odds(budget=budget)) for expression in expressions]
+    if plot is not None:
+        from rollbook.display.odds_plot import plot_odds
+
+        plot_odds(compared, plot)
+    questions = Questions(at_least or [], at_most or [])
+    (print_odds_as_json if as_json else print_odds)(compared, questions)

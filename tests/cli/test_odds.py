@@ -1,0 +1,47 @@
+import json
+
+import pytest
+
+from tests.support import rollbook
+
+
+def test_it_draws_a_histogram_and_answers_questions():
+    lines = rollbook("odds", "2d6", "--at-least", 10, "--at-most", 2).stdout.splitlines()
+    words = [line.split() for line in lines]
+    assert ["at", "least", "10", "16.67%"] in words
+    assert ["at", "most", "2", "2.78%"] in words
+    assert ["7", "16.67%", "58.33%", "█" * 50] in words
+
+
+def test_json_has_floats_and_exact_fractions_for_each_expression():
+    minus, endless = json.loads(rollbook("odds", "-1d2", "1d6!", "--json").stdout)["odds"]
+    assert minus["pmf"] == {"-2": 0.5, "-1": 0.5}
+    assert minus["exact"] == {"mean": "-3/2", "tail": "0", "pmf": {"-2": "1/2", "-1": "1/2"}}
+    assert (endless["maximum"], endless["exact"]["pmf"]["7"]) == (None, "1/36")
+    assert 0 < endless["tail"] < 1e-12
+
+
+def test_a_console_without_block_characters_gets_ascii_bars():
+    drawn = rollbook("odds", "1d4", env={"PYTHONIOENCODING": "ascii"}).stdout
+    assert "#" * 50 in drawn and "\\u" not in drawn
+
+
+def test_it_writes_a_plot(tmp_path):
+    done = rollbook("odds", "1d20", "2d20kh1", "--plot", tmp_path / "new" / "odds.PNG")
+    assert done.returncode == 0
+    assert (tmp_path / "new" / "odds.PNG").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["1000d1000000"], "rollbook simulate"),
+        (["2d6", "--budget", "10"], "10 steps"),
+        (["2d6", "2d6>=7"], "(2d6)>=7"),
+        (["2d6", "--plto", "a.png"], "no option '--plto'"),
+    ],
+)
+def test_a_mistake_gets_a_message_and_status_2(arguments, message):
+    done = rollbook("odds", *arguments)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr and "Traceback" not in done.stderr
