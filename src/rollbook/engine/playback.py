@@ -81,6 +81,9 @@ class Playback:
             )
         except RollbookError as error:
             raise LogError(log.first_line, str(error)) from error
+        except Exception as error:
+            problem = f"setting the game up raises {Failure.of(error).error}"
+            raise LogError(log.first_line, problem) from error
 
     @property
     def failure(self) -> Failure | None:

@@ -94,7 +94,10 @@ class Source:
     def _roll(self, sides: int) -> int:
         if self._watched or type(sides) is not int or sides not in self._counters:
             return self._rolls(sides, 1)[0]
-        return self._mode.rolls(self._stream, sides, 1, self.player, self._counters[sides])[0]
+        faces = self._mode.rolls(self._stream, sides, 1, self.player, self._counters[sides])
+        if not 1 <= faces[0] <= sides:
+            raise self._impossible(faces, sides, 1)
+        return faces[0]
 
     def _rolls(self, sides: int, count: int) -> list[int]:
         sides, count = check_bound(sides, "sides"), check_count(count)
@@ -103,10 +106,7 @@ class Source:
         counters = copy_counters(before)
         faces = mode.rolls(self._stream, sides, count, self.player, counters)
         if len(faces) != count or (faces and not 1 <= min(faces) <= max(faces) <= sides):
-            raise InvalidValueError(
-                f"the mode {mode.name} gave {shown(faces)} for {count}d{sides}; it must give "
-                "one face from 1 to the sides for each die"
-            )
+            raise self._impossible(faces, sides, count)
         self._counters[sides] = counters
         journal = service._journal
         if journal is not None:
@@ -119,6 +119,12 @@ class Source:
             else:
                 journal.notices.append(functools.partial(observer, rolled))
         return faces
+
+    def _impossible(self, faces: list[int], sides: int, count: int) -> InvalidValueError:
+        return InvalidValueError(
+            f"the mode {self._mode.name} gave {shown(faces)} for {count}d{sides}; it must give "
+            "one face from 1 to the sides for each die"
+        )
 
     def _fill(self, buffer: Any, sides: int) -> None:
         with writable_cells(buffer, check_bound(sides, "sides")) as cells:
