@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import special
 
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -27,11 +27,13 @@ def win_share_interval(wins: Floats, appearances: int, alpha: float) -> tuple[fl
     variance = variance_of(wins / appearances) / blocks
     effective = float(blocks)
     if variance:
-        ratio = special.stdtrit(total - 1, alpha / 2) / special.stdtrit(blocks - 1, alpha / 2)
+        ratio = scipy.special.stdtrit(total - 1, alpha / 2) / scipy.special.stdtrit(
+            blocks - 1, alpha / 2
+        )
         effective = min(total, share * (1 - share) / variance * float(ratio) ** 2)
     won, lost = share * effective, (1 - share) * effective
-    low = special.betaincinv(won, lost + 1, alpha / 2) if won else 0.0
-    high = special.betaincinv(won + 1, lost, 1 - alpha / 2) if lost else 1.0
+    low = scipy.special.betaincinv(won, lost + 1, alpha / 2) if won else 0.0
+    high = scipy.special.betaincinv(won + 1, lost, 1 - alpha / 2) if lost else 1.0
     return float(low), float(high)
 
 
@@ -92,5 +94,5 @@ class Bets:
 
 def games_needed(difference: float, variance: float, alpha: float, saving: float) -> float:
     """The games that would show a difference a game of this size, four times in five."""
-    z = float(special.ndtri(1 - alpha / 2) + special.ndtri(POWER))
+    z = float(scipy.special.ndtri(1 - alpha / 2) + scipy.special.ndtri(POWER))
     return z**2 * variance / difference**2 / saving

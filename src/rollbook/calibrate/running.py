@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import hashlib
+import importlib
 import itertools
 import json
 import math
@@ -29,7 +30,6 @@ from rollbook.calibrate.findings import counted, findings, listed
 from rollbook.calibrate.journal import PATTERN, Journal
 from rollbook.calibrate.records import Record
 from rollbook.calibrate.repeating import Rehearsal, rehearse
-from rollbook.calibrate.report import write_reports
 from rollbook.calibrate.settings import Study
 from rollbook.calibrate.study_file import study_lines
 from rollbook.calibrate.summary import results
@@ -79,7 +79,8 @@ def run_study(
         folder = out or stack.enter_context(_scratch_folder())
         folder.mkdir(parents=True, exist_ok=True)
         run = stack.enter_context(contextlib.closing(_Run(rehearsal, folder, note, progress)))
-        workers = run.play(jobs or usable_cores(), scheduler)
+        later = ["scipy.special", *(["rollbook.calibrate.report"] if out else [])]
+        workers = run.play(jobs or usable_cores(), scheduler, later)
         summary = run.summary(command)
         summary["timings"] = {
             "started_ms": started_at,
@@ -129,14 +130,17 @@ class _Run:
         for other in sorted(set(folder.glob(PATTERN)) - {self.journal.path}):
             note(f"Leaving {other} alone: its study has other settings or sources.")
 
-    def play(self, jobs: int, scheduler: str | None) -> int:
-        """Play until the study is over, and return how many workers there were."""
+    def play(self, jobs: int, scheduler: str | None, needed_later: list[str]) -> int:
+        """Play until the study is over, and return how many workers there were.
+
+        The modules `needed_later` are slow to import, so that is done while the first games run.
+        """
         self._count()
         if self._over:
             return 0
         try:
             with contextlib.closing(self._executor(jobs, scheduler)) as executor:
-                self._feed(executor)
+                self._feed(executor, needed_later)
                 return executor.workers
         except StudyError:
             # A file that was saved half-way through an edit may not even load.
@@ -208,7 +212,7 @@ class _Run:
 
         return Cluster(self._study, self._hashes, scheduler)
 
-    def _feed(self, executor: Executor) -> None:
+    def _feed(self, executor: Executor, needed_later: list[str]) -> None:
         first, size = self._tally.blocks, self._design.games_per_block
         done = self.journal.numbers_from(first)
         missing = (block for block in range(first, self._design.blocks) if block not in done)
@@ -221,6 +225,8 @@ class _Run:
                 if not blocks:
                     break
                 running.add(executor.submit([b * size + g for b in blocks for g in range(size)]))
+            if needed_later:
+                importlib.import_module(needed_later.pop())
             finished, running = wait(running, timeout=1, return_when=FIRST_COMPLETED)
             for future in finished:
                 self._take(future.result())
@@ -287,6 +293,8 @@ def _scratch_folder() -> Iterator[Path]:
 
 
 def _write_files(out: Path, summary: dict[str, Json], games: Iterator[str]) -> None:
+    from rollbook.calibrate.report import write_reports
+
     write_whole(out / "study.json", study_lines(summary, games))
     with (out / "study.json").open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()

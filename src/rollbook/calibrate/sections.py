@@ -84,6 +84,20 @@ def _bots(summary: Json) -> Iterator[Part]:
     )
 
 
+def _leaders_first(summary: Json) -> list[Json]:
+    """The comparisons, each turned so that `a` won more, and listed from the top down."""
+    place = {name: place for place, (name, _) in enumerate(ranked(summary))}
+    opposite = {"stronger": "weaker", "weaker": "stronger"}
+    pairs = []
+    for each in summary["comparisons"]:
+        if place[each["a"]] > place[each["b"]]:
+            verdict = opposite.get(each["verdict"], each["verdict"])
+            turned = {"a": each["b"], "b": each["a"], "difference": -each["difference"]}
+            each = {**each, **turned, "verdict": verdict}
+        pairs.append(each)
+    return sorted(pairs, key=lambda each: (place[each["a"]], place[each["b"]]))
+
+
 def _pairs(summary: Json) -> Iterator[Part]:
     words = {
         "stronger": "is stronger than",
@@ -102,7 +116,7 @@ def _pairs(summary: Json) -> Iterator[Part]:
                 p_value(each["p_value"]),
                 f"about {about(each['more_games'])}" if each["more_games"] else "–",
             )
-            for each in summary["comparisons"]
+            for each in _leaders_first(summary)
         ],
         words=(0, 1, 2),
     )
@@ -170,13 +184,12 @@ def _balance(summary: Json) -> Iterator[Part]:
     def reading(pair: Json) -> str:
         if pair["confounded"]:
             return f"confounded: they coincide in {pair['coincide']:.0%} of appearances"
-        return "even" if pair["fewest"] == pair["most"] else "uneven: the last replicate is partial"
+        return "even" if pair["fewest"] == pair["most"] else "uneven, but not confounded"
 
     yield (
         "How often each combination of two things came up. Association (Cramér's V) is 0 where "
         "they are fully crossed, and 1 where one fixes the other."
     )
-    whole = summary["design"]["blocks"] % summary["design"]["blocks_per_replicate"] == 0
     yield Table(
         ("Combination", "Fewest", "Most", "Association", "Reading"),
         [
@@ -185,7 +198,7 @@ def _balance(summary: Json) -> Iterator[Part]:
                 f"{pair['fewest']:,}",
                 f"{pair['most']:,}",
                 f"{pair['association']:.2f}",
-                "uneven" if whole and reading(pair).startswith("uneven") else reading(pair),
+                reading(pair),
             )
             for pair in summary["balance"]
         ],
@@ -214,7 +227,7 @@ def _pairing(summary: Json) -> Iterator[Part]:
                 each["b"],
                 f"{saving:.2f}×" if (saving := each["pairing_saving"]) else "blocks did not vary",
             )
-            for each in summary["comparisons"]
+            for each in _leaders_first(summary)
         ],
         words=(0, 1),
     )
@@ -298,8 +311,10 @@ def _checks(summary: Json) -> Iterator[Part]:
         actions = summary["actions"]["total"] if summary["actions"] else 0
         invariants = (
             f"Checked after setup and after each of {actions:,} accepted actions; broken in "
-            f"{counted(statuses['invariant'], 'game')}. {game['invariants']}"
+            f"{counted(statuses['invariant'], 'game')}."
         )
+        if game["invariants"]:
+            invariants += f" In the game's words: {game['invariants']}"
     rows = {
         "Endings": ", ".join(f"{count:,} {status}" for status, count in statuses.items()) + ".",
         "Invariants": invariants,

@@ -25,6 +25,8 @@ def win_shares(summary: Json) -> Figure:
     axes.axvline(even, color=MUTED, linestyle=":", linewidth=1)
     axes.set_yticks(range(len(bots)), [_name(name) for name, _ in bots], fontsize=11)
     axes.set_ylim(len(bots) - 0.5, -0.8)
+    left, right = axes.get_xlim()
+    axes.set_xlim(max(0, left), min(1, right))
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
