@@ -13,6 +13,7 @@ from rollbook.chance.arcade import AnySeed, check_arcade_seed, rnd, whole
 from rollbook.chance.seed import Seed
 from rollbook.errors import InvalidTypeError, InvalidValueError, shown
 from rollbook.streams import check_count, check_ordered, key_text
+from rollbook.streams.weights import Weight, running_sums
 
 T_co = TypeVar("T_co", covariant=True)
 T = TypeVar("T")
@@ -138,15 +139,10 @@ def uniform(options: Sequence[T]) -> Generator[T]:
     return Generator(lambda dice: items[dice.roll(len(items)) - 1])
 
 
-def weighted(options: Sequence[T], weights: Sequence[int]) -> Generator[T]:
+def weighted(options: Sequence[T], weights: Sequence[Weight]) -> Generator[T]:
     """One of `options`, each as likely as its share of the weights."""
     items = _some(options)
-    shares = [whole(weight, "a weight") for weight in check_ordered(weights)]
-    if len(shares) != len(items) or min(shares) < 0 or not any(shares):
-        raise InvalidValueError(
-            f"the weights are {shown(weights)}; give {len(items)}, none negative and not all 0"
-        )
-    sums = list(itertools.accumulate(shares))
+    sums = running_sums(weights, len(items))
     return Generator(lambda dice: items[bisect.bisect_left(sums, dice.roll(sums[-1]))])
 
 

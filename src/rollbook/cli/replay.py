@@ -33,13 +33,13 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Play a log or a study again, and check that it gives what it says."""
-    from rollbook import calibrate
+    from rollbook.calibrate import is_study
 
-    if hasattr(calibrate, "is_study") and calibrate.is_study(log):
-        from rollbook.cli import replay_study
+    if is_study(log):
+        from rollbook.cli.replay_study import run
 
         _refuse("a study", {"--mode": mode, "--actions": actions, "--shrink": shrink})
-        status = replay_study.run(log, games=games, game=game, trust=trust, as_json=as_json)
+        status = run(log, games=games, game=game, trust=trust, as_json=as_json)
     else:
         from rollbook.play.review import review
 
@@ -52,7 +52,7 @@ def command(
             shrink_crash=shrink,
             as_json=as_json,
         )
-    raise typer.Exit(status or 0)
+    raise typer.Exit(status)
 
 
 def _refuse(kind: str, flags: dict[str, object]) -> None:

@@ -80,7 +80,7 @@ def _lengths(shape: Shape) -> Iterable[object]:
     if type(shape) is Circle:
         return shape[:3]
     if type(shape) is Rect:
-        return shape
+        return *shape[:4], shape.corner
     if type(shape) is Polygon:
         points = shape.points
         pairs = type(points) is tuple and all(type(p) is tuple and len(p) == 2 for p in points)

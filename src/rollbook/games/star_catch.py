@@ -15,12 +15,13 @@ WIDTH, HEIGHT, RATE = 640, 480, 60
 RIM = 420  # how far down the basket's rim is
 HALF_BASKET, REACH, TOP_SPEED = 40, 52, 10
 LANES = range(80, WIDTH - 79, 80)
-FLASH_TICKS = 30
+SLOWEST_FALL, FLASH_TICKS = 150, 30
 
 
 class Star(NamedTuple):
     x: int
     born: int
+    """The tick on which it comes into the sky."""
     lands: int
     """The tick on which it reaches the rim."""
     gold: bool
@@ -40,8 +41,8 @@ class Model(NamedTuple):
     basket: int = WIDTH // 2
     speed: int = 0
     stars: tuple[Star, ...] = ()
-    next_star: int = 20
-    lane: int = 0
+    next_star: int = 1
+    lane: int = WIDTH // 2
     score: int = 0
     streak: int = 0
     catch: Catch | None = None
@@ -73,18 +74,18 @@ def _move_basket(model: Model, tick: int) -> Model:
 
 def _add_star(model: Model) -> Model:
     """Nothing that the player does reaches the seed, so one board has one sky for everybody."""
-    hurry = 20 * model.tick // model.last_tick
     seed, lane = rnd_pick(model.seed, LANES, previous=model.lane)
     seed, nudge = rnd(seed, 61)
     seed, gold = rnd_percent(seed, 12)
-    seed, fall = rnd_range(seed, 70, 95) if gold else rnd_range(seed, 110, 160)
-    seed, gap = rnd_range(seed, 45, 65)
-    star = Star(lane + nudge - 30, model.tick, model.tick + fall - hurry, gold)
+    seed, fall = rnd_range(seed, 60, 85) if gold else rnd_range(seed, 100, SLOWEST_FALL)
+    seed, rest = rnd_range(seed, 22, 36)
+    # Landings leave time to run between them, less as the clock runs down, so all can be caught.
+    gap = abs(lane - model.lane) // TOP_SPEED + rest - 14 * model.tick // model.last_tick
+    lands = model.tick + gap + SLOWEST_FALL
+    star = Star(lane + nudge - 30, lands - fall, lands, gold)
     in_sight = tuple(old for old in model.stars if _height(old, model.tick) < HEIGHT)
     added = (star,) if star.lands < model.last_tick else ()
-    return model._replace(
-        seed=seed, stars=in_sight + added, next_star=model.tick + gap - hurry, lane=lane
-    )
+    return model._replace(seed=seed, stars=in_sight + added, next_star=model.tick + gap, lane=lane)
 
 
 def _land(star: Star, model: Model) -> Model:
@@ -122,10 +123,8 @@ BASKET = ((-HALF_BASKET, 0), (HALF_BASKET, 0), (HALF_BASKET - 11, 30), (11 - HAL
 def _night() -> Iterator[Shape]:
     for band in range(8):
         yield Rect(0, 60 * band, WIDTH, 60, 0x0B1030 + 0x020204 * band)
-    seed = lcg_seed("sky")
     for speck in range(20):
-        seed, place = rnd(seed, 32 * 340)
-        yield Circle(32 * speck + place % 32, 50 + place // 32, 1, DIM)
+        yield Circle(32 * speck + 11, 50 + lcg_seed(speck) % 340, 1, DIM)
     yield Circle(548, 112, 26, 0x39447E)
     yield Polygon(0, HEIGHT, HILLS, 0x111638)
     yield Rect(0, RIM + 30, WIDTH, HEIGHT - RIM - 30, 0x090C22)

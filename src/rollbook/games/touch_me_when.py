@@ -16,6 +16,7 @@ FORMS = ("circle", "square", "triangle", "diamond")
 # These stay apart under the common kinds of colour blindness.
 COLOURS = {"orange": 0xE69F00, "sky": 0x56B4E9, "red": 0xB3261E, "navy": 0x23306B}
 FULL_MARKS, PENALTY = 100, 50
+TOO_SOON = 8  # ticks. Nobody sees a pair so quickly, so such a tap was late for the one before
 
 
 class Card(NamedTuple):
@@ -74,9 +75,9 @@ def update(message: Tick | Press | Release | Click | Spawned, model: Model) -> N
             return model._replace(
                 pair=pair, dealt=model.dealt + 1, age=0, points=None, matches=matches
             )
-        case Press() | Click() if model.pair and model.points is None:
+        case Press() | Click() if model.pair and model.points is None and model.age >= TOO_SOON:
             hit = model.pair[0] == model.pair[1]
-            points = FULL_MARKS - model.age if hit else -PENALTY
+            points = FULL_MARKS + TOO_SOON - model.age if hit else -PENALTY
             return model._replace(
                 points=points,
                 score=model.score + points,

@@ -5,7 +5,9 @@ from __future__ import annotations
 import itertools
 import re
 import shutil
+import string
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 PAGE = 20
@@ -32,16 +34,16 @@ def ask(prompt: str) -> str:
 def choose(labels: Sequence[str]) -> int:
     """The place of the label that the person picks."""
     folded = [_folded(label) for label in labels]
-    # Where a label is itself a number, a typed number means that label.
-    mark = "#" if any(label.isdecimal() for label in folded) else ""
+    names = _names(folded)
+    mark = "#" if any(name.isdecimal() for name in names) else ""
     everything = listed = list(range(len(labels)))
     first = 0
     _show(labels, listed, first, mark)
     while True:
         typed = _folded(ask("> "))
         numbered = re.fullmatch(rf"{mark or '#?'}([0-9]{{1,9}})[.)]?", typed)
-        if folded.count(typed) == 1:
-            return folded.index(typed)
+        if typed in names:
+            return names[typed]
         if numbered and 1 <= int(numbered[1]) <= len(labels):
             return int(numbered[1]) - 1
         if typed in LEAVE:
@@ -67,6 +69,17 @@ def choose(labels: Sequence[str]) -> int:
 
 def _folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def _names(folded: Sequence[str]) -> dict[str, int]:
+    """What picks an option outright. Among "bid 0" to "bid 7", a 3 must mean "bid 3"."""
+    uses = Counter(folded)
+    names = {label: at for at, label in enumerate(folded) if uses[label] == 1}
+    stems = {label.rstrip(string.digits) for label in folded}
+    if len(stems) == 1 < len(names):
+        names |= {label.removeprefix(min(stems)): at for label, at in names.items()}
+    names.pop("", None)
+    return names
 
 
 def _narrowed(folded: Sequence[str], among: list[int], typed: str) -> list[int]:

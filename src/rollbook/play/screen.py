@@ -26,6 +26,7 @@ UNSEEN_DRIVERS = ("offscreen", "dummy")
 @contextmanager
 def open_screen(title: str, size: tuple[int, int], frames: TextIO | None) -> Iterator[Screen]:
     """A window. With `frames`, a line of hashes is written there for each frame shown."""
+    os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")  # or a first click is lost
     try:
         pygame.display.init()
         driver = pygame.display.get_driver()
@@ -62,6 +63,7 @@ class Screen:
 
     def wait(self) -> int:
         """Sleep until the next frame. Returns the milliseconds since the last."""
+        # rollbook: allow[RB201] it paces the ticks; the rules and the log only count them
         return self._clock.tick(FRAMES_A_SECOND)
 
     def show(self, frame: Frame, left: str, right: str, progress: float | None = None) -> None:

@@ -50,6 +50,11 @@ class Timeline:
         self.moment = moment
 
     @property
+    def start(self) -> int:
+        """The moment at which a tick game's title screen was left."""
+        return next((at for at, move in enumerate(self._moves) if move[0].action != TICK), 0)
+
+    @property
     def latest(self) -> Entry | None:
         """The action that led to this moment."""
         return self._moves[self.moment - 1][-1] if self.moment else None

@@ -165,6 +165,7 @@ class _Viewer:
         timeline, screen = self._timeline, self._screen
         pygame.key.set_repeat(300, 60)
         pacer = Pacer(self._rate)
+        timeline.seek(timeline.start - self._rate // 2)  # nobody wants to watch the wait
         self._show()
         screen.wait()
         while True:
