@@ -147,7 +147,8 @@ def _mean(label: str, die: Die, rolls: int, total: int) -> Measure:
     if not rolls:
         return Measure(label, 0, None, expected, None, None)
     reach = USUAL_DEVIATIONS * die.deviation / math.sqrt(rolls)
-    low, high = max(die.mean - reach, die.bins[0][0]), min(die.mean + reach, die.bins[-1][1])
+    lowest, highest = float(die.bins[0][0]), float(die.bins[-1][1])
+    low, high = max(die.mean - reach, lowest), min(die.mean + reach, highest)
     return Measure(label, rolls, round(total / rolls, 4), expected, round(low, 4), round(high, 4))
 
 

@@ -160,7 +160,7 @@ def _gathered(amounts: Mapping[int, float], bars: range) -> list[float]:
 
 
 def _trial(mode: Mode, totals: Counter[int], report: Report, bars: range) -> Trial:
-    named = mode.personality_of(PLAYER) if type(mode) is Cinematic else mode
+    named = mode.personality_of(PLAYER) if type(mode) is Cinematic and mode.cast else mode
     rolls = totals.total()
     first, second = (sum(x**power * count for x, count in totals.items()) for power in (1, 2))
     return Trial(

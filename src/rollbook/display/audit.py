@@ -42,7 +42,8 @@ def print_audit(report: Report, console: Console | None = None) -> None:
             console.print(_histogram(row, console), "", _figures(row))
             players = [each for each in report.dice if each.die == row.die and each.player]
             if players:
-                console.print("", _listing(players, with_die=False))
+                mixed = len({each.mode and each.mode.name for each in [row, *players]}) > 1
+                console.print("", _listing(players, with_die=mixed))
     if report.earlier:
         console.print("", Text("Under earlier modes", "bold"), sep="\n")
         console.print(_listing(report.earlier, with_die=True))

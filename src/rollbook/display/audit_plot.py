@@ -14,7 +14,7 @@ from rollbook.audit import Measure, Report, Row
 from rollbook.dice.errors import printable
 from rollbook.display.plots import COLOURS, MUTED, literal, new_figure, save
 
-PANELS = 4
+PANELS = 5
 MOST_DICE = 8
 _MOST_LABELS = 7
 _LONGEST_TITLE = 40
@@ -42,7 +42,7 @@ def audit_figure(report: Report) -> Figure:
 
 
 def panel_grid(rows: int, title: str) -> tuple[Figure, list[list[Axes]]]:
-    figure, axes = new_figure(rows, PANELS, size=(14, 0.9 + 2.2 * rows))
+    figure, axes = new_figure(rows, PANELS, size=(17, 0.9 + 2.2 * rows))
     figure.suptitle(literal(printable(title)), fontweight="bold")
     figure.supxlabel(
         "Dashes mark what Pure gives on average, and grey bands its usual range.",
@@ -74,28 +74,35 @@ def draw_counts(
 
 
 def draw_order(panels: Sequence[Axes], row: Row, colour: str) -> None:
-    """Three panels on the order of the rolls. Those that do not apply are left blank."""
-    gaps, after_lows, recent = panels
+    """Four panels on the order of the rolls. Those that do not apply are left blank."""
+    gaps, after_lows, spells, recent = panels
     if row.gaps:
         labels, expected = [each.label for each in row.gaps], [each.expected for each in row.gaps]
         draw_counts(gaps, labels, _observed(row.gaps), expected, colour)
         gaps.set_xticks(range(len(labels)), labels, fontsize="small")
         gaps.set_title("Rolls since that face last came up")
     if row.after_lows:
-        after_lows.plot(_observed(row.after_lows), "o-", color=colour, zorder=4)
-        _draw_expected(after_lows, [each.expected for each in row.after_lows])
-        _draw_usual(after_lows, row.after_lows)
-        after_lows.set_xticks(range(len(row.after_lows)), ["0", "1", "2", "3 or more"])
-        after_lows.set_title("Mean roll after so many lows in a row")
+        _draw_means(after_lows, row.after_lows, ["0", "1", "2", "3 or more"], colour)
+        after_lows.set_title("Mean after so many lows in a row")
+    if row.spells:
+        _draw_means(spells, row.spells, [each.label for each in row.spells], colour)
+        spells.set_title("Mean where The Prodigy would be")
     if row.luck is not None:
-        spells = row.luck.spells
-        colours = colour if spells is None else [_COLOUR_BY_SPELL[each] for each in spells]
+        arc = row.luck.spells
+        colours = colour if arc is None else [_COLOUR_BY_SPELL[each] for each in arc]
         recent.bar(range(1, len(row.luck.recent) + 1), row.luck.recent, color=colours)
         recent.set_yticks([-1, 0, 1], ["lowest", "middle", "highest"])
-        key = "" if spells is None else ": blue cold, red hot"
-        recent.set_title(f"The last {len(row.luck.recent)} rolls{key}")
+        key = "" if arc is None else ": blue cold, red hot"
+        recent.set_title(f"Last {len(row.luck.recent)} rolls{key}")
     for axes in panels:
         axes.set_visible(axes.has_data())
+
+
+def _draw_means(axes: Axes, means: Sequence[Measure], labels: Sequence[str], colour: str) -> None:
+    axes.plot(_observed(means), "o-", color=colour, zorder=4)
+    _draw_expected(axes, [each.expected for each in means])
+    _draw_usual(axes, means)
+    axes.set_xticks(range(len(means)), labels)
 
 
 def _draw_expected(axes: Axes, expected: Sequence[float]) -> None:

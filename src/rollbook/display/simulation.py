@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rich.console import Console
 from rich.table import Table
@@ -32,8 +32,11 @@ def print_simulation(simulation: Simulation, console: Console | None = None) -> 
     if rows := [
         (trial, row) for trial, row in zip(trials, main_die(simulation), strict=True) if row
     ]:
-        console.print("", Text(f"The order of the {rows[0][1].die} rolls", "bold"), sep="\n")
-        console.print(_order(rows), "* outside the range that Pure usually gives", sep="\n")
+        die = rows[0][1].die
+        console.print("", Text(f"The longest runs of the {die}", "bold"), _runs(rows), sep="\n")
+        means = f"The mean {die} after lows, and where The Prodigy would be cold or hot"
+        console.print("", Text(means, "bold"), _means(rows), sep="\n")
+        console.print("* outside the range that Pure usually gives")
     console.print()
     for trial in trials:
         console.print(Text.assemble((_title(trial), "bold"), f": {printable(trial.description)}"))
@@ -84,27 +87,37 @@ def _histogram(simulation: Simulation, trials: Sequence[Trial], console: Console
     return table
 
 
-def _order(rows: Sequence[tuple[Trial, Row]]) -> Table:
+def _runs(rows: Sequence[tuple[Trial, Row]]) -> Table:
+    return _compared(
+        [(trial, (row.longest_drought, row.longest_cold_streak)) for trial, row in rows],
+        "Pure, usually",
+        usual,
+    )
+
+
+def _means(rows: Sequence[tuple[Trial, Row]]) -> Table:
+    return _compared(
+        [(trial, (*row.after_lows, *row.spells[:2])) for trial, row in rows],
+        "Pure, exactly",
+        lambda measure: figure(measure.expected),
+    )
+
+
+def _compared(
+    rows: Sequence[tuple[Trial, Sequence[Measure | None]]],
+    baseline: str,
+    unbent: Callable[[Measure], str],
+) -> Table:
     table = Table(box=None, pad_edge=False)
     table.add_column("mode", overflow="fold")
-    model = rows[0][1]
-    lows = ("0 lows", "1 low", "2 lows", "3+ lows")[: len(model.after_lows)]
-    for heading in ("longest\ndrought", "longest\ncold run", *(f"mean at\n{at}" for at in lows)):
-        table.add_column(f"{heading} ", justify="right", overflow="fold")
-    for trial, row in rows:
-        measures = (row.longest_drought, row.longest_cold_streak, *row.after_lows)
-        table.add_row(Text(_title(trial)), *map(_marked, measures))
-    runs = (model.longest_drought, model.longest_cold_streak)
-    table.add_row(
-        "Pure, usually",
-        *(f"{usual(run) if run else '-'} " for run in runs),
-        *(f"{figure(each.expected)} " for each in model.after_lows),
-        style="dim",
-    )
+    columns = [each for each in rows[0][1] if each is not None]
+    for each in columns:
+        table.add_column(each.label.replace(" ", "\n", 1), justify="right", overflow="fold")
+    for trial, measures in rows:
+        table.add_row(Text(_title(trial)), *(_marked(each) for each in measures if each))
+    table.add_row(baseline, *(f"{unbent(each)} " for each in columns), style="dim")
     return table
 
 
-def _marked(measure: Measure | None) -> str:
-    if measure is None:
-        return "- "
+def _marked(measure: Measure) -> str:
     return figure(measure.observed) + ("*" if is_unusual(measure) else " ")

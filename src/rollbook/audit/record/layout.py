@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -26,6 +25,7 @@ _PERHAPS_COUNT = {"n", "observed", "rolls", "total", "number", "amount", "quanti
 _DIE = ("die", "sides", "die type", "dice type", "die size", "dice", "expression", "formula")
 _PLAYER = ("player", "player name", "roller", "who", "name", "character", "user", "seat")
 _KNOWN = {*_FACE, *_PERHAPS_FACE, *_COUNT, *_DIE, *_PLAYER}
+_NUMBERED_TITLE_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,8 @@ def find_layout(top: Sequence[Line], highest_face: int) -> Layout:
     numeric = {at: cells for at, cells in numeric.items() if at != player}
     line = header or rows[0]
     faces, count = _faces_and_count(numeric, names, line, highest_face)
+    if count is None and header and any(_name(cell) in _COUNT for cell in header.cells):
+        raise RecordError(line.number, "the column of counts has no numbers; fill or remove it")
     die = named(_DIE)
     if die is None or die in faces:
         die = next((at for at, cells in columns.items() if _mostly(is_dice, cells)), None)
@@ -82,19 +84,20 @@ def _split(top: Sequence[Line]) -> tuple[Line | None, Sequence[Line]]:
             "face, or a table of face,count"
         )
     usual = _commonest([shape for shape in shapes if any(shape)])
+    numbered = [column for column, is_numeric in enumerate(usual) if is_numeric]
     start = next(
-        place
-        for place, shape in enumerate(shapes)
-        if len(shape) >= len(usual) and all(map(operator.ge, shape, usual))
+        place for place, line in enumerate(top) if all(is_number(line.cell(at)) for at in numbered)
     )
     headings = []
-    for place, line in enumerate(top[:-1]):
+    for place, line in enumerate(top[: min(start + _NUMBERED_TITLE_ROWS, len(top) - 1)]):
         known = sum(_name(cell) in _KNOWN for cell in line.cells)
         fits = place < start and len(line.cells) >= len(usual)
-        # A title can hold a number too, so two known headings mark the start wherever they are.
+        # A title can hold a number too, so two known headings mark the start even below it.
         if not any(shapes[place]) and (known > 1 or (fits and (known or _names_dice(line)))):
             headings.append((known, len(line.cells), -place))
     if not headings:
+        while start and _is_mistyped_roll(top[start - 1], len(usual)):
+            start -= 1
         return None, top[start:]
     place = -max(headings)[2]
     return top[place], top[place + 1 :]
@@ -113,7 +116,14 @@ def _faces_and_count(
         raise RecordError(line.number, "one count cannot be for several dice; keep one of them")
     faces = called(_FACE) or called(_PERHAPS_FACE)
     if len(faces) > 1 and count is None:
-        faces = [place for place in faces if not _is_numbering(numeric[place])] or faces
+        in_order = [place for place in faces if _is_numbering(numeric[place])]
+        rest = [place for place in faces if place not in in_order]
+        if len(in_order) == len(rest) == 1:
+            # 1, 2, 3 are the numbers of rolls, or the faces in a table of counts.
+            if names[rest[0]] not in _PERHAPS_COUNT or len(numeric[in_order[0]]) > highest_face:
+                faces = rest
+            elif names[in_order[0]] not in ("roll", "rolls", "number"):
+                return in_order, rest[0]
     if not faces:
         faces = [place for place in numeric if place != count]
         if len(faces) > 1:
@@ -134,6 +144,12 @@ def _faces_and_count(
         f"in {shown(', '.join(line.cells))}, it is not clear which column holds the faces. Give "
         "one roll a row, under the heading face, or head a table of counts face,count",
     )
+
+
+def _is_mistyped_roll(line: Line, width: int) -> bool:
+    """Such a row must be refused, and not passed over as a title."""
+    alike = (is_dice(cell) or re.fullmatch(r"\d{1,3}\D?", cell) for cell in line.cells)
+    return len(line.cells) == width and any(alike)
 
 
 def _names_dice(line: Line) -> bool:

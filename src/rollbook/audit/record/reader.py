@@ -27,8 +27,6 @@ from rollbook.luck import Mode
 _SPELLINGS_KEPT = 10_000
 _ROWS_A_STEP = 2_000
 
-_folded = functools.lru_cache(maxsize=1024)(folded)
-
 
 def audit_file(
     path: str | os.PathLike[str],
@@ -77,10 +75,10 @@ def _audit_table(table: Table, progress: Progress | None) -> Report:
             spellings[entry.player] += 1
     guess = die_for(faces.sides()) if faces else None
     # Each player goes by their commonest spelling.
-    players = {folded(name): name for name, _ in reversed(spellings.most_common())}
+    players = {_player_key(name): name for name, _ in reversed(spellings.most_common())}
 
     def whose(entry: Entry) -> tuple[Any, str]:
-        name = _folded(entry.player)
+        name = _player_key(entry.player)
         return entry.die or guess, players.get(name, name)
 
     audit, listed = Audit(), dict[object, int]()
@@ -106,6 +104,11 @@ def _audit_table(table: Table, progress: Progress | None) -> Report:
         return report
     note = f"No die was named, so this is taken for a {guess.name}. If it is not, use --die."
     return replace(report, notes=(note, *report.notes))
+
+
+@functools.lru_cache(maxsize=1024)
+def _player_key(name: str) -> str:
+    return folded(name).rstrip(".")
 
 
 def _watched(

@@ -15,7 +15,7 @@ from rollbook.audit.die import COMMON_SIDES, Die, die_for
 from rollbook.audit.record.cells import decimal_mark, folded, is_number, whole_number
 from rollbook.audit.record.layout import find_layout
 from rollbook.audit.record.text import SAMPLE_ROWS, Line, RecordError, Sheet
-from rollbook.dice import NotationError
+from rollbook.dice import NotationError, OddsBudgetError
 from rollbook.errors import InvalidValueError, RollbookError, shown
 
 MAX_DICE = 256
@@ -121,10 +121,12 @@ def _die_in(text: str) -> Die:
         return die_for(whole_number(text, None, "number of sides"))
     try:
         return die_for(text)
-    except NotationError as error:
+    except OddsBudgetError:
+        raise
+    except NotationError:
         raise InvalidValueError(
-            f"{shown(text)} is not a die such as d20 or 2d6 ({error.message.rstrip('.')}). To "
-            "audit named dice apart, head their column player, and use --die"
+            f"{shown(text)} is not a die such as d20 or 2d6; mend it. To audit named dice apart, "
+            "head their column player"
         ) from None
 
 

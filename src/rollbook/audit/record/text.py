@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from rollbook.engine.records import FORMAT
 from rollbook.errors import InvalidValueError
 
 MAX_LINE_CHARACTERS = 100_000
@@ -62,7 +63,9 @@ class Sheet:
             top = list(
                 islice((line[:-1].lstrip(" ") for line in lines if line.strip()), SAMPLE_ROWS)
             )
-        self.is_log = start.startswith(b"\x1f\x8b") or (bool(top) and top[0].startswith("{"))
+        self.is_log = start.startswith(b"\x1f\x8b") or any(f'"{FORMAT}"' in line for line in top)
+        if not self.is_log and top and re.match(r'\{|\[\s*($|[\d{"\[].*[,\]]$)', top[0]):
+            raise InvalidValueError("this is JSON, and not a Rollbook log; save the rolls as CSV")
         self.separator = _separator_of(top)
 
     def lines(self) -> Generator[Line, None, None]:
@@ -96,6 +99,8 @@ class Sheet:
                     )
                 if not line.isascii():
                     line = _mended(line)
+                if "\x1b" in line:  # colours, from a tool's output that was saved
+                    line = re.sub(r"\x1b\[[\d;]*m", "", line)
                 yield line.replace("\0", "").rstrip(" \n\x1a") + "\n"
 
 
