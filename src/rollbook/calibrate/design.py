@@ -89,7 +89,7 @@ class Design:
             offsets = _spread(size, self.seats, rng)
             # All factors step together, so that even a short study is even in each. This one slips
             # a step whenever it and those before it would otherwise start to repeat.
-            start = place + place // math.lcm(combinations, size)
+            start = place + place % (combinations * size) // math.lcm(combinations, size)
             factors[name] = [values[(start + offset) % size] for offset in offsets]
             combinations *= size
         return factors

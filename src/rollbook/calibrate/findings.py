@@ -116,6 +116,13 @@ def _limits(summary: Json) -> Iterator[str]:
             "once every pair was decided. The verdicts allow for that. The win shares and their "
             "intervals do not, and may overstate a lead."
         )
+    variety = summary["variety"]
+    if 2 * variety["different"] < variety["blocks"]:
+        yield (
+            f"The deal hardly changes the play: the first {variety['blocks']} blocks went only "
+            f"{counted(variety['different'], 'way')}. Unless the game is that small, the results "
+            "describe those few games, played over and over; see that it and its bots use the seed."
+        )
     for pair in summary["balance"]:
         if pair["confounded"]:
             yield (

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from rollbook.calibrate.errors import StudyError
-from rollbook.calibrate.settings import Study, study_from
+from rollbook.calibrate.settings import Study, read_bots, study_from
 from rollbook.calibrate.study_file import is_study, read_text
 from rollbook.errors import RollbookError, shown
 
@@ -27,17 +27,17 @@ def load_study(target: str | os.PathLike[str], **flags: Any) -> tuple[Study, str
     merged = {**settings, **flags}
     if "options" in flags:
         earlier = settings.get("options")
-        merged["options"] = (earlier if isinstance(earlier, dict) else {}) | _options(flags)
+        merged["options"] = (earlier if isinstance(earlier, dict) else {}) | _options(
+            flags["options"]
+        )
     if isinstance(flags.get("bots"), str) and isinstance(settings.get("bots"), dict):
-        names = [name.strip() for name in flags["bots"].split(",") if name.strip()]
-        if len(set(names)) == len(names):
-            merged["bots"] = {name: settings["bots"].get(name, name) for name in names}
+        merged["bots"] = _picked(flags["bots"], settings["bots"])
     try:
         study = study_from(merged)
     except RollbookError as error:
         raise StudyError(f"{path}: {error}" if is_file else str(error)) from None
     if not is_file:  # defaults may change, and the command must not
-        flags = {**flags, "games": study.games, "seed": study.seed}
+        flags = {"bots": None, "games": study.games, "seed": study.seed} | flags
     words = ["rollbook", "calibrate", path.as_posix() if is_file else str(target), *_words(flags)]
     return study, subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
@@ -54,8 +54,16 @@ def _read_toml(path: Path) -> dict[str, Any]:
     return {**settings, "folder": (path.parent / str(folder)).as_posix()}
 
 
-def _options(flags: Mapping[str, Any]) -> dict[str, Any]:
-    given: Sequence[str] = flags["options"]
+def _picked(names: str, defined: Mapping[str, Any]) -> dict[str, Any]:
+    """The bots that a flag names, as the file defines them where it does."""
+    bots = {}
+    for name, entry in read_bots(names).items():
+        bot = defined.get(entry["bot"], entry)
+        bots[name] = entry | bot if isinstance(bot, dict) else bot
+    return bots
+
+
+def _options(given: Sequence[str]) -> dict[str, Any]:
     options = {}
     for text in given:
         name, equals, value = (part.strip() for part in text.partition("="))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import difflib
-import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath, PureWindowsPath
@@ -155,7 +154,7 @@ def _whole(most: int) -> Any:
 
 def _below(limit: int, example: str) -> Any:
     def read(value: Any, key: str) -> float:
-        if type(value) not in (int, float) or math.isnan(value) or not 0 < value < limit:
+        if type(value) not in (int, float) or not 0 < value < limit:
             raise _wrong(key, value, f"a number between 0 and {limit:,}, such as {example}")
         return int(value) if value == int(value) else float(value)
 
@@ -197,7 +196,7 @@ def _named(value: Any, key: str, name_key: str, default: str | None = None) -> d
     return {**table, name_key: _text(table.get(name_key, default), f"the {name_key} of {key}")}
 
 
-def _bots(value: Any, key: str) -> dict[str, dict[str, Json]]:
+def read_bots(value: Any, key: str = "bots") -> dict[str, dict[str, Json]]:
     if isinstance(value, Mapping):
         entries = [(_text(name, "a bot's name"), bot) for name, bot in value.items()]
     else:
@@ -206,6 +205,8 @@ def _bots(value: Any, key: str) -> dict[str, dict[str, Json]]:
         raise StudyError(f"a study compares 2 to {MAX_BOTS} bots, and this has {len(entries)}")
     bots: dict[str, dict[str, Json]] = {}
     for name, bot in entries:
+        if name.replace("-", "_") in _READERS and not isinstance(bot, str | Mapping):
+            raise StudyError(f"{name} is under [bots]; move it above the first [table]")
         unique, copies = name, 1
         while unique in bots:  # a bot entered twice is a control
             copies += 1
@@ -217,7 +218,7 @@ def _bots(value: Any, key: str) -> dict[str, dict[str, Json]]:
 _READERS = {
     "game": _text,
     "command": _command,
-    "bots": _bots,
+    "bots": read_bots,
     "games": _whole(MAX_GAMES),
     "seed": _seed,
     "design": _design,

@@ -39,6 +39,7 @@ def results(tally: Tally, *, void: bool = False) -> dict[str, Json]:
             _balance(tally, dimensions, *two) for two in itertools.combinations(dimensions, 2)
         ],
         "follows": _follows(tally),
+        "variety": {"blocks": tally.courses.total(), "different": len(tally.courses)},
         "actions": _lengths(tally.actions),
         "rounds": _lengths(tally.rounds),
     }

@@ -14,6 +14,7 @@ from rollbook.canonical import Json
 MAX_REASONS = 200
 """For each bot. Beyond it, a game is putting details into what should be a fixed phrase."""
 FAILURES_LISTED = 20
+BLOCKS_COMPARED = 100
 
 
 class Tally:
@@ -34,6 +35,8 @@ class Tally:
         self.appearances: Counter[tuple[Json, ...]] = Counter()
         """By bot, seat and the value of each factor."""
         self.wins: defaultdict[tuple[Json, ...], float] = defaultdict(float)
+        self.courses: Counter[tuple[str, ...]] = Counter()
+        """The first blocks, by their games' hashes, to notice a game that ignores its deal."""
         self.refusals: dict[int, Refusals] = defaultdict(Refusals)
 
     @property
@@ -57,6 +60,8 @@ class Tally:
             self.winners[tuple(map(bots.__getitem__, winners))] += 1
             self.seatings[bots] += 1
             self._count_course(game, bots)
+        if self.blocks < BLOCKS_COMPARED and all(game["trace_hash"] for game in games):
+            self.courses[tuple(f"{game['trace_hash']} {game['state_hash']}" for game in games)] += 1
         self.blocks += 1
         self.totals = [total + won for total, won in zip(self.totals, wins, strict=True)]
         self.ordering.add(wins, complete=all(game["outcome"] for game in games))

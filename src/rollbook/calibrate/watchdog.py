@@ -21,7 +21,7 @@ _NOT_INTERRUPTED = ("rollbook.engine.match", "rollbook.service.journal", __name_
 
 
 def too_long(timeout: float) -> str:
-    return f"the game was not over after {timeout:g} seconds"
+    return f"the game was not over after {timeout:g} s"
 
 
 class Watchdog:

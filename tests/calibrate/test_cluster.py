@@ -1,0 +1,63 @@
+import shutil
+import socket
+
+import pytest
+
+from rollbook.calibrate import cluster as cluster_module
+from rollbook.calibrate import running
+from rollbook.calibrate.errors import SourcesDifferError, StudyError
+from tests.calibrate import fixtures
+from tests.calibrate.dask_cluster import dask_cluster
+from tests.calibrate.studies import study_json, without_timings
+
+SLOW = {"game": "race:Race", "bots": ["race:slow", "race:wanders"], "games": 160}
+
+
+def folder_with_the_game(folder, extra=""):
+    folder.mkdir()
+    shutil.copy(fixtures.__file__, folder / "race.py")
+    with (folder / "race.py").open("a", encoding="utf-8") as file:
+        file.write(extra)
+    return folder
+
+
+def test_a_cluster_changes_no_result_and_a_worker_with_other_sources_stops_it(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(folder_with_the_game(tmp_path / "client"))
+    with dask_cluster(folder_with_the_game(tmp_path / "cluster"), threads=2) as cluster:
+        on_dask = {"jobs": None, "scheduler": cluster.address}
+
+        # Each Dask worker has two threads, and this game patches its whole process.
+        patched = {"game": "race:high_card", "bots": "a,b,c", "games": 600}
+        with monkeypatch.context() as patch:
+            patch.setattr(running, "BATCH_SECONDS", 0.01)
+            remote = study_json(**patched, run=on_dask)
+        assert remote["timings"]["workers"] == 4
+        assert without_timings(remote) == without_timings(study_json(**patched))
+
+        killed_at = []
+
+        def kill_a_worker(games, planned, shares):
+            if games and not killed_at:
+                killed_at.append(games)
+                cluster.workers[0].kill()
+
+        remote = study_json(**SLOW, run={**on_dask, "progress": kill_a_worker})
+        assert 0 < killed_at[0] < SLOW["games"]
+        assert remote["timings"]["executor"] == "dask"
+        assert without_timings(remote) == without_timings(study_json(**SLOW, run={"jobs": 2}))
+
+        cluster.add_workers(1, folder_with_the_game(tmp_path / "stale", "# an older copy\n"))
+        with pytest.raises(SourcesDifferError, match=r"worker tcp://127.0.0.1.* differ in race.py"):
+            study_json(**SLOW, run=on_dask)
+    assert "refused socket" not in (tmp_path / "cluster" / "dask.log").read_text(encoding="utf-8")
+
+
+def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
+    monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        run = {"jobs": None, "scheduler": f"tcp://127.0.0.1:{ours.getsockname()[1]}"}
+        with pytest.raises(StudyError, match=r"no Dask scheduler answers at 'tcp://127.0.0.1"):
+            study_json(game="pig", bots="hold-20,hold-25", run=run)
