@@ -1,0 +1,94 @@
+"""Lowwater as the engine sees it. Each method hands over to the file that does the work."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from rollbook.errors import InvalidValueError, shown
+from rollbook.games.lowwater import box, invariants, rounds, rules, text, views
+from rollbook.games.lowwater.actions import Action
+from rollbook.games.lowwater.state import Crew, Fight, Sale, State
+from rollbook.games.lowwater.views import View
+from rollbook.service import GameRng
+
+
+@dataclass(frozen=True)
+class Lowwater:
+    """Salvage crews contest a tidal flat. `faction` and `harbour` take one value a seat."""
+
+    name = "lowwater"
+    version = 1
+    usual_seats = 4
+    usual_bot = "medium"
+    factors: ClassVar[dict[str, Sequence[str | int]]] = {
+        "faction": box.FACTIONS,
+        "harbour": tuple(box.HARBOURS),
+    }
+
+    faction: tuple[str, ...] = (box.ALMANACKERS, box.BARGEFOLK, box.LAMPERS, box.MENDERS)
+    harbour: tuple[int, ...] = (2, 5, 3, 6)
+
+    def __post_init__(self) -> None:
+        for option, known in self.factors.items():
+            values = getattr(self, option)
+            if not isinstance(values, tuple | list) or not all(
+                type(value) is type(known[0]) and value in known for value in values
+            ):
+                raise InvalidValueError(
+                    f"{option} is {shown(values)}; give a list with one for each seat, "
+                    f"from {', '.join(map(str, known))}"
+                )
+            object.__setattr__(self, option, tuple(values))
+
+    def setup(self, seats: int, rng: GameRng) -> State:
+        if seats not in box.SEATS:
+            raise InvalidValueError(f"Lowwater is for 2 to 4 seats, not {seats}")
+        for option in self.factors:
+            if (given := len(getattr(self, option))) < seats:
+                raise InvalidValueError(f"{option} names {given} of {seats} seats; give one each")
+        crews = [
+            Crew(faction, harbour, box.STARTING_COINS[faction])
+            for faction, harbour in zip(self.faction[:seats], self.harbour[:seats], strict=True)
+        ]
+        return rounds.deal(crews, rng)
+
+    def actors(self, state: State) -> tuple[int, ...]:
+        return state.table.waiting
+
+    def apply(self, state: State, seat: int, action: Any, rng: GameRng) -> State:
+        return rules.apply(state, seat, action, rng)
+
+    def view(self, state: State, seat: int | None) -> View:
+        return views.view_of(state, seat)
+
+    def result(self, state: State) -> list[int]:
+        return rounds.scores(state.table, [each.contract for each in state.secrets])
+
+    def check(self, state: State) -> None:
+        """12 hands a crew, cards conserved, no negative coins, 3 gear cards, 2 crews a site."""
+        invariants.check(state)
+
+    def options(self, view: View, seat: int) -> list[Action]:
+        return list(views.options(view))
+
+    def imagine(self, view: View, seat: int | None, rng: GameRng) -> State:
+        return views.imagine(view, rng)
+
+    def outcome(self, state: State, seat: int, action: Action) -> Sale | Fight | None:
+        """The auction or the fight, if this was its last sealed choice."""
+        if action["do"] == "bid" and state.secrets[seat].bid is None:
+            return state.table.sale
+        if action["do"] == "commit" and state.secrets[seat].commitment is None:
+            return state.table.fights[-1]
+        return None
+
+    def rounds(self, state: State) -> int:
+        return state.table.round
+
+    def render(self, view: View) -> str:
+        return text.render(view)
+
+    def label(self, view: View, action: Action) -> str:
+        return text.label(action)
