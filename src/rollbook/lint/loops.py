@@ -160,7 +160,7 @@ def _is_sequence(node: ast.expr | None) -> bool:
 def _keeps_a_total(target: ast.expr, value: ast.expr) -> bool:
     """As in `best = max(best, x)` or `total = total + x`."""
     match value:
-        case ast.Call(ast.Name("min" | "max"), args=parts, keywords=[]):
+        case ast.Call(func, parts, []) if last_name(func) in ("min", "max", "gcd", "lcm"):
             pass
         case ast.BinOp(op=ast.Add() | ast.BitOr() | ast.BitAnd()) if not _is_sequence(value):
             parts = [value.left, value.right]

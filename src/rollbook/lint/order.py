@@ -16,7 +16,7 @@ from rollbook.lint.rules import LISTING_ORDER, SET_ORDER, Breach
 from rollbook.lint.values import Values
 
 _LISTING_METHODS = {"iterdir", "glob", "rglob"}
-_ORDER_FREE = {"set", "frozenset", "len", "any", "all", "bool", "fsum", "isinstance"}
+_ORDER_FREE = {"set", "frozenset", "len", "any", "all", "bool", "fsum", "prod", "gcd", "lcm"}
 _RANKING = {"sorted", "min", "max", "nsmallest", "nlargest"}
 _KEEPS_ORDER = {
     *("list", "tuple", "iter", "enumerate", "zip", "map", "filter", "reversed", "dict", "deque"),
@@ -41,7 +41,17 @@ _SET_METHODS = {
     *("union", "intersection", "difference", "symmetric_difference", "isdisjoint", "issubset"),
     *("issuperset", "difference_update", "intersection_update", "symmetric_difference_update"),
 }
-_SAFE_METHODS = {"append", "extend", "remove", "count", "get", "clear", "setdefault", "update"}
+_SAFE_METHODS = {
+    "append",
+    "extend",
+    "remove",
+    "count",
+    "get",
+    "clear",
+    "setdefault",
+    "update",
+    "__getitem__",
+}
 _LENGTH_TESTS = {ast.Eq: "one", ast.LtE: "one", ast.NotEq: "more", ast.Gt: "more"}
 _UNIQUE_KEYS = {"str", "repr", "name", "id", "index", "key", "path", "value", "seat"}
 

@@ -18,6 +18,8 @@ from rollbook.lint.values import Values
 Place: TypeAlias = tuple[object, ...]
 """Where a seed is kept: a variable, then the attributes, keys and `split` labels below it."""
 
+_SEED_MAKERS = {"split", "lcg_seed", "daily_seed", "Seed", "word", "below", "roll"}
+
 
 class Spending:
     """Which calls spend a seed: those of `rollbook.chance`, and functions built on them."""
@@ -214,12 +216,32 @@ def _how_dropped(call: ast.Call, seed: ast.expr, module: Module) -> str | None:
 
 
 def _is_disposable(seed: ast.expr, module: Module) -> bool:
-    """Whether the seed was made for this one draw, as by `seed.split("deck")`."""
-    if isinstance(seed, ast.Name):
-        made = [module.value_of(binding) for binding in module.bindings_for(seed)]
-        splits = [isinstance(one, ast.Call) and last_name(one.func) == "split" for one in made]
-        return bool(splits) and all(splits)
-    return isinstance(seed, ast.Call | ast.Constant)
+    """Whether this chain of seeds began in this function, as with `seed.split("deck")`."""
+    waiting: list[ast.AST | None] = [seed]
+    seen = set()
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, ast.Name) and (bindings := module.bindings_for(node)):
+            for binding in bindings:
+                if not module.is_private(binding) or isinstance(binding, ast.arg):
+                    return False
+                if binding not in seen:
+                    seen.add(binding)
+                    waiting.append(module.value_of(binding) or _seed_before(binding, module))
+        elif isinstance(node, ast.Call):
+            if last_name(node.func) not in _SEED_MAKERS:
+                return False
+        elif node is not seed or not isinstance(node, ast.Constant):
+            return False
+    return True
+
+
+def _seed_before(binding: ast.AST, module: Module) -> ast.expr | None:
+    """The `old` of `binding, value = spend(old, ...)`."""
+    match module.parent.get(module.parent[binding]):
+        case ast.Assign([ast.Tuple([first, *_])], ast.Call() as call) if first is binding:
+            return argument(call, 0, "seed")
+    return None
 
 
 def _is_value_only(node: ast.AST) -> bool:

@@ -1,0 +1,88 @@
+"""`check`: seeded games, played with every check and then replayed in fresh processes."""
+
+from __future__ import annotations
+
+import functools
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from rollbook.bots import create_bot
+from rollbook.canonical import sha256_hex
+from rollbook.checks.examination import Examination
+from rollbook.checks.fresh import HASH_SEEDS, Recording
+from rollbook.checks.report import Broken, CheckError, Fault, Report
+from rollbook.engine import Match, create_game
+from rollbook.errors import InvalidTypeError, InvalidValueError
+from rollbook.luck import Mode
+from rollbook.luck.catalogue import as_mode
+from rollbook.streams import check_bound, key_text
+
+MAX_ACTIONS = 1_000
+MOST_USUAL_GAMES = 50
+ENOUGH_ACTIONS = 1_000
+
+
+def check(
+    game: Any,
+    *,
+    seats: int | None = None,
+    games: int | None = None,
+    max_actions: int = MAX_ACTIONS,
+    seed: str | int = 0,
+    bot: str | Callable[..., Iterable[Any]] = "random",
+    mode: str | Mode = "pure",
+) -> Report:
+    """Play a game, its class or its name through every check. Raises `CheckError` at a fault.
+
+    Without `games`, it plays until it has seen 1,000 actions or 50 games. A game that is not over
+    after `max_actions` is left there, which is no fault.
+    """
+    __tracebackhide__ = True
+    rules, luck = create_game(game), as_mode(mode)
+    most = MOST_USUAL_GAMES if games is None else check_bound(games, "games")
+    check_bound(max_actions, "max_actions")
+    if bot == "random" and not hasattr(rules, "options"):
+        raise InvalidTypeError(
+            f"{rules.name} has no options(view, seat) to play from; add that, or name a bot"
+        )
+    new_bot = functools.partial(create_bot, bot, rules)
+    new_bot(0)
+    tried: Counter[str] = Counter()
+    played = finished = actions = 0
+    fault = cause = None
+    with tempfile.TemporaryDirectory(prefix="rollbook-check-") as folder:
+        recording = Recording(Path(folder), rules, luck)
+        while played < most and (games is not None or actions < ENOUGH_ACTIONS):
+            # A long seed, so that finding it in a view is no accident.
+            own_seed = sha256_hex(f"{key_text(seed, 'seed')}/{played}")[:16]
+            new_match = functools.partial(Match, rules, seats, own_seed, mode=luck, check=True)
+            examination = Examination(new_match, new_bot, tried)
+            played += 1
+            try:
+                recording.add_scenes(examination.steps(max_actions))
+            except Broken as broken:
+                cause = broken.__cause__
+                _pass_on_bad_input(examination, broken)
+                place = (own_seed, examination.number, examination.move)
+                fault = Fault(broken.check, *place, broken.field, broken.message)
+                break
+            finally:
+                actions += examination.number
+            recording.add_log(examination.log())
+            finished += examination.match.over
+        if fault is None:
+            fault = recording.replay_elsewhere()
+            tried["replay"] = played * len(HASH_SEEDS)
+    report = Report(rules.name, played, finished, actions, dict(tried), fault)
+    if fault:
+        raise CheckError(report) from cause
+    return report
+
+
+def _pass_on_bad_input(examination: Examination, broken: Broken) -> None:
+    """A match that refuses to start, as with too many seats, was asked for wrongly."""
+    if not hasattr(examination, "match") and isinstance(broken.__cause__, InvalidValueError):
+        raise broken.__cause__ from None

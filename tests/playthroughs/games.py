@@ -1,0 +1,16 @@
+from pathlib import Path
+
+from rollbook import plugins
+from rollbook.checks import playthrough
+
+GAMES = sorted(
+    name for name, entry in plugins.installed("game").items() if entry.value.startswith("rollbook.")
+)
+
+
+def file_of(name):
+    return Path(__file__).with_name(f"{name}.txt")
+
+
+def text_of(name):
+    return playthrough(name, max_actions=100) if name == "dice-room" else playthrough(name)
