@@ -170,7 +170,7 @@ TWO_D6 = lines("{}", zip(map(sum, zip(D6, reversed(D6), strict=True)))) + "12\n"
         ("Ann,d6,x\nAnn,d6,1\nBob,d6,2\n", None, "line 1: the face 'x'"),
         ("1,4\n2,6\n3,1\n", None, "line 1: .*not clear which column"),
         ("result,total\n4,6\n1,3\n6,8\n", None, "line 1: .*not clear which column"),
-        ("roll,total\n1,4\n2,6\n3,1\n4,4\n", "d4", "line 1: .*not clear which column"),
+        ("roll,total\n1,4\n2,6\n3,1\n4,4\n", "d6", "line 1: .*not clear which column"),
         ("Ann,hit,4\nBob,miss,1\n", "d6", "line 1: .*which column is the player"),
         ("player,face\nAnn,1\nAnn,\n", "d6", "line 3: the face is missing"),
         ("player,face\nAnn,1\nAnn,2,3\n", "d6", "line 3: this row has 3 cells"),
