@@ -1,0 +1,95 @@
+// Four questions to ask of dice. Each mode gives itself away in the answer to one of them.
+
+import { h, say } from "../ui/dom.js";
+import { Bars, countScale, meanScale } from "./bars.js";
+
+/**
+ * @typedef {object} Question
+ * @property {string} title
+ * @property {(row: AuditRow) => Measure[]} measures
+ * @property {typeof countScale} scale
+ * @property {string} axis What the bars are.
+ * @property {string} pure What Pure dice do.
+ * @property {Record<string, string>} tells What dice that look like each mode do instead.
+ */
+
+/** @type {Question} */
+export const FACES = {
+  title: "Does each face come up as often?",
+  measures: (row) => row.counts,
+  scale: countScale,
+  axis: "Times each face came up",
+  pure: "Pure is ragged, but mostly inside the range.",
+  tells: {
+    bag: "Too level for chance: every face takes its turn.",
+    old_reliable: "A hump: the middle is common, and both ends are rare.",
+  },
+};
+
+/** @type {Question[]} */
+export const HABITS = [
+  {
+    title: "What follows a run of low rolls?",
+    measures: (row) =>
+      row.after_lows.map((each, lows) => ({ ...each, label: lows < 3 ? `${lows}` : "3+" })),
+    scale: meanScale,
+    axis: "Average roll, by lows in a row before it",
+    pure: "Pure owes you nothing: the average stays put.",
+    tells: {
+      mercy: "A rescue: after a cold run, the next roll jumps.",
+      steady_eddie: "A rally: after two lows, the rolls improve.",
+    },
+  },
+  {
+    title: "How soon does a face return?",
+    measures: (row) => row.gaps,
+    scale: countScale,
+    axis: "Returns, by rolls waited",
+    pure: "Pure often repeats at once, and can stay away for ages.",
+    tells: { bag: "On schedule: few quick repeats, and no long waits." },
+  },
+  {
+    title: "Are there cold and hot spells?",
+    measures: (row) => row.spells,
+    scale: meanScale,
+    axis: "Average roll, by The Prodigy’s spells",
+    pure: "Pure has no rhythm: all three are alike.",
+    tells: { the_prodigy: "An arc: cold, then hot, then ordinary, over and over." },
+  },
+];
+
+/** A question with its chart. It claims a mode's habit only once the audit has named the mode. */
+export class Answer {
+  #question;
+  #bars = new Bars();
+  #caption = h("p", "caption");
+
+  /**
+   * @param {Question} question
+   * @param {"h3" | "h4"} [heading]
+   */
+  constructor(question, heading = "h3") {
+    this.#question = question;
+    this.element = h(
+      "section",
+      "answer",
+      h(heading, "", question.title),
+      this.#caption,
+      this.#bars.element,
+      h("p", "axis", question.axis),
+    );
+  }
+
+  /**
+   * @param {AuditRow} row
+   * @param {AuditRow[]} [peers] rows to share a scale with
+   */
+  update(row, peers = [row]) {
+    const { axis, measures, scale, pure, tells } = this.#question;
+    const tell = tells[row.looks_like ?? ""];
+    this.element.hidden = measures(row).length === 0;
+    this.element.classList.toggle("telling", Boolean(tell));
+    say(this.#caption, tell ?? pure);
+    this.#bars.update(`${axis}.`, measures(row), scale(peers.flatMap(measures)));
+  }
+}

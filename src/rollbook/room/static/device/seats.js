@@ -1,0 +1,54 @@
+// The seats that this device holds, one for each room.
+
+import { forget, keysFrom, recall, remember } from "./storage.js";
+
+/**
+ * @typedef {object} Seat
+ * @property {string} code
+ * @property {string} [token] Absent once the seat has been removed or moved.
+ * @property {number} player
+ * @property {string} commitment As this device first saw it.
+ * @property {string} [salt] What this device sent as it joined.
+ * @property {string} [name]
+ * @property {string} [host] The owner's name.
+ * @property {boolean} [ended]
+ * @property {number} [visited]
+ */
+
+export const OWNER = 0;
+
+/**
+ * @param {string} code
+ * @returns {Seat | undefined}
+ */
+export function seatIn(code) {
+  return recall(`seat:${code}`);
+}
+
+/** @param {Seat} seat */
+export function keepSeat(seat) {
+  remember(`seat:${seat.code}`, { ...seat, visited: Date.now() });
+}
+
+/**
+ * Change a seat, unless another tab has since taken a different one in that room.
+ * @param {Seat} seat
+ * @param {Partial<Seat>} changes
+ */
+export function amendSeat(seat, changes) {
+  const stored = seatIn(seat.code);
+  if (stored && stored.token === seat.token) keepSeat({ ...stored, ...changes });
+}
+
+/** @returns {Seat[]} the latest first */
+export function allSeats() {
+  return keysFrom("seat:")
+    .map(recall)
+    .filter((seat) => seat?.code)
+    .sort((one, other) => other.visited - one.visited);
+}
+
+/** @param {string} code */
+export function forgetRoom(code) {
+  for (const key of [`seat:${code}`, ...keysFrom(`room:${code}:`)]) forget(key);
+}

@@ -1,0 +1,86 @@
+import { seatIn } from "../device/seats.js";
+import { go, leadTo, recall } from "../device/storage.js";
+import { asCode, call, codeInAddress, Refusal } from "../link/api.js";
+import { coalesce } from "../link/coalesce.js";
+import { dieIcon } from "../rolls/die.js";
+import { byId, fill, h, say } from "../ui/dom.js";
+import { badges } from "../ui/masthead.js";
+import { attempt } from "../ui/notices.js";
+import { coloured } from "../ui/players.js";
+import { claim, join, openRoom, pageFor } from "./entering.js";
+import { showEarlierRooms } from "./rooms.js";
+
+/** @param {string} id */
+const input = (id) => byId(id, HTMLInputElement);
+
+/** @param {Room} room */
+function showRoom(room) {
+  const { code, players, mode, settings, ended } = room;
+  const seat = seatIn(code);
+  fill(byId("room-title"), h("bdi", "", players[0]?.name), "’s room");
+  fill(byId("room-badges"), h("b", "code", code), ...badges(room));
+  const closed = ended
+    ? "This room has ended."
+    : "This room is locked. Ask its owner to unlock it.";
+  const trade = mode.name === "pure" ? "" : mode.description;
+  say(byId("room-note"), ended || settings.locked ? closed : trade);
+  byId("join").hidden = ended || Boolean(seat?.token);
+  byId("with-pass").hidden = ended;
+  byId("join").onsubmit = attempt(() => join(room, input("join-name").value));
+  byId("claim").onsubmit = attempt(() => claim(room, input("pass").value));
+  byId("watch", HTMLAnchorElement).href = `tv?room=${code}`;
+  byId("return").hidden = !seat?.token;
+  if (seat) leadTo(byId("return", HTMLAnchorElement), pageFor(seat));
+  byId("start").hidden = true;
+  byId("room").hidden = false;
+  byId(seat?.token ? "return" : "join-name").focus();
+}
+
+/** @param {string} code */
+async function findRoom(code) {
+  if (!code) throw new Refusal({ code: "no_such_room", message: "type the code from the TV" });
+  showRoom(await call("GET", `rooms/${code}`));
+}
+
+function showOpening() {
+  const mode = byId("mode", HTMLSelectElement);
+  const load = coalesce(async () => {
+    /** @type {Server} */
+    const { modes, needs_key } = await call("GET", "server");
+    const describe = () => say(byId("mode-trade"), modes[mode.selectedIndex]?.description ?? "");
+    fill(mode, ...modes.map(({ name, title }) => h("option", { value: name }, title)));
+    mode.onchange = describe;
+    describe();
+    byId("key-field").hidden = !needs_key;
+  }, 0);
+  byId("open").onsubmit = attempt(() =>
+    openRoom({
+      name: input("open-name").value,
+      mode: mode.value || "pure",
+      seed: input("seed").value.trim() || undefined,
+      key: input("key").value || undefined,
+    }),
+  );
+  load();
+}
+
+function main() {
+  const code = codeInAddress();
+  const seat = seatIn(code);
+  // Scanning the QR code again goes straight back to the table.
+  if (seat?.token) return go(pageFor(seat), { replacing: true });
+  const dice = [4, 6, 20, 12, 10].map((sides, place) =>
+    coloured(h("i", "", dieIcon(sides)), place + 1),
+  );
+  fill(byId("hero"), ...dice);
+  input("join-name").value = input("open-name").value = recall("name") ?? "";
+  input("typed-code").value = code;
+  byId("find").onsubmit = attempt(() => findRoom(asCode(input("typed-code").value)));
+  leadTo(byId("back", HTMLAnchorElement), "./");
+  showOpening();
+  showEarlierRooms();
+  byId("start").hidden = false;
+  if (code) byId("find-button").click();
+}
+
+main();

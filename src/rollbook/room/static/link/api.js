@@ -1,0 +1,88 @@
+// Requests to the server. Addresses are relative, so the pages work under any sub-path.
+
+const PATIENCE_MS = 8_000;
+/** For requests that do real work, such as the audit of a very long room. */
+export const SLOW_MS = 120_000;
+
+export class Refusal extends Error {
+  /**
+   * @param {{code: string, message: string, retry_after?: number, suggestion?: string}} error
+   */
+  constructor({ code, message, retry_after, suggestion }) {
+    super(`${message.charAt(0).toUpperCase()}${message.slice(1)}.`);
+    this.code = code;
+    this.waitMs = (retry_after ?? 0) * 1000;
+    this.suggestion = suggestion;
+  }
+
+  /** Whether the same request may succeed later. */
+  get isPassing() {
+    return this.waitMs > 0 || ["unreachable", "too_slow"].includes(this.code);
+  }
+}
+
+/**
+ * @typedef {object} Options
+ * @property {string} [token]
+ * @property {object} [body]
+ * @property {Record<string, string | number | boolean>} [query]
+ * @property {number} [patienceMs]
+ */
+
+/**
+ * @template T
+ * @param {string} method
+ * @param {string} path
+ * @param {Options} options
+ * @param {(response: Response) => Promise<T>} read
+ * @returns {Promise<T>}
+ */
+export async function exchange(method, path, options, read) {
+  const { token, body, query = {}, patienceMs = PATIENCE_MS } = options;
+  const address = new URL(`api/${path}`, location.href);
+  for (const [name, value] of Object.entries(query)) address.searchParams.set(name, `${value}`);
+  const headers = new Headers(body && { "Content-Type": "application/json" });
+  if (token) headers.set("Authorization", `Bearer ${token}`);
+  const stop = new AbortController();
+  const timer = setTimeout(() => stop.abort(), patienceMs);
+  let waitSeconds = 0;
+  try {
+    const sent = { method, headers, body: body && JSON.stringify(body), signal: stop.signal };
+    const response = await fetch(address, sent);
+    if (response.ok) return await read(response);
+    waitSeconds = Number(response.headers.get("Retry-After")) || 0;
+    throw new Refusal((await response.json()).error);
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    // An answer that is not ours, from a proxy or a Wi-Fi's sign-in page, counts as no answer.
+    const message = "the server cannot be reached; check the Wi-Fi and try again";
+    throw new Refusal({ code: "unreachable", message, retry_after: waitSeconds });
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {Options} [options]
+ * @returns {Promise<any>}
+ */
+export function call(method, path, options = {}) {
+  return exchange(method, path, options, (response) => response.json());
+}
+
+/**
+ * A code or a pass, however it was typed.
+ * @param {string} text
+ */
+export function asCode(text) {
+  return text
+    .normalize("NFKC")
+    .toUpperCase()
+    .replace(/[^A-Z0-9]/g, "");
+}
+
+export function codeInAddress() {
+  return asCode(new URLSearchParams(location.search).get("room") ?? "");
+}

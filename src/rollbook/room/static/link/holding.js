@@ -1,0 +1,26 @@
+// The session of a page that acts from one of this device's seats.
+
+import { amendSeat, seatIn } from "../device/seats.js";
+import { go } from "../device/storage.js";
+import { witness } from "../device/witness.js";
+import { codeInAddress } from "./api.js";
+import { Session } from "./session.js";
+
+/** The seat for the room in the address, and its session. Without a seat, go and get one. */
+export function holdSeat() {
+  const code = codeInAddress();
+  const seat = seatIn(code);
+  if (!seat) {
+    go(code ? `./?room=${code}` : "./", { replacing: true });
+    return undefined;
+  }
+  const session = new Session(code, seat.token);
+  session.on("room", ({ ended }) => {
+    amendSeat(seat, { name: session.nameOf(seat.player), host: session.nameOf(0), ended });
+  });
+  session.on("entry", (entry) => {
+    if (entry.kind === "roll" && entry.visibility === "public") witness(code, entry);
+  });
+  session.on("unseated", () => amendSeat(seat, { token: undefined }));
+  return { seat, session };
+}

@@ -1,0 +1,107 @@
+// Rolls that have not been answered yet. Each is stored whole, with its id and visibility, under a
+// key of its own: so it survives a reload, and two tabs that both send it get one roll.
+
+import { randomText } from "../device/random.js";
+import { forget, keysFrom, recall, remember } from "../device/storage.js";
+import { Refusal } from "./api.js";
+
+const MOST = 50;
+const RETRY_MS = 2_000;
+
+/**
+ * @typedef {object} Listener
+ * @property {(answer: RollEntry | Receipt, request: RollRequest) => void} onAnswer
+ * @property {(message: string, request: RollRequest) => void} onRefused
+ * @property {(waiting: RollRequest[], reason: string) => void} onChange
+ */
+
+export class Outbox {
+  #session;
+  #prefix;
+  #listener;
+  #sending = false;
+  #timer = 0;
+  #notBefore = 0;
+  #reason = "";
+
+  /**
+   * @param {import("./session.js").Session} session
+   * @param {number} player An id belongs to a seat, so another seat must not send these.
+   * @param {Listener} listener
+   */
+  constructor(session, player, listener) {
+    this.#session = session;
+    this.#prefix = `room:${session.code}:outbox:${player}:`;
+    this.#listener = listener;
+    session.on("status", () => this.#send());
+    addEventListener("storage", () => this.#report());
+    this.#send();
+  }
+
+  /**
+   * @param {Recipe} recipe
+   * @param {Visibility} visibility
+   */
+  add(recipe, visibility) {
+    const request = { ...recipe, visibility, id: randomText() };
+    const waiting = this.#waiting();
+    if (waiting.length >= MOST) {
+      return this.#listener.onRefused(`${MOST} rolls are waiting already.`, request);
+    }
+    const place = (waiting.pop()?.place ?? 0) + 1;
+    remember(this.#prefix + request.id, { place, request });
+    this.#send();
+  }
+
+  /** @returns {{place: number, request: RollRequest}[]} */
+  #waiting() {
+    const stored = keysFrom(this.#prefix).map(recall);
+    return stored.filter((each) => each?.request).sort((one, other) => one.place - other.place);
+  }
+
+  #report() {
+    const requests = this.#waiting().map((each) => each.request);
+    this.#listener.onChange(requests, this.#reason);
+  }
+
+  async #send() {
+    this.#report();
+    const request = this.#waiting()[0]?.request;
+    if (this.#sending || !request) return;
+    clearTimeout(this.#timer);
+    let waitMs = this.#notBefore - performance.now();
+    if (waitMs <= 0) {
+      this.#sending = true;
+      try {
+        waitMs = await this.#deliver(request);
+      } finally {
+        this.#sending = false;
+      }
+      this.#report();
+    }
+    this.#timer = setTimeout(() => this.#send(), waitMs);
+  }
+
+  /**
+   * @param {RollRequest} request
+   * @returns {Promise<number>} how long to wait before the next
+   */
+  async #deliver(request) {
+    this.#reason = "";
+    try {
+      const answer = await this.#session.call("POST", "/rolls", { body: request });
+      forget(this.#prefix + request.id);
+      this.#listener.onAnswer(answer, request);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (error.isPassing) {
+        this.#reason = error.code;
+        this.#notBefore = performance.now() + error.waitMs;
+        return error.waitMs || RETRY_MS;
+      }
+      forget(this.#prefix + request.id);
+      this.#listener.onRefused(error.message, request);
+    }
+    return 0;
+  }
+}

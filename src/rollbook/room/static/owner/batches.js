@@ -1,0 +1,25 @@
+// Buttons that roll many dice for the charts.
+
+import { randomText } from "../device/random.js";
+import { button } from "../ui/controls.js";
+import { attempt } from "../ui/notices.js";
+import { number } from "../ui/words.js";
+
+const COUNTS = [100, 1_000, 10_000];
+
+/**
+ * @param {import("../link/session.js").Session} session
+ * @param {() => number} sides
+ */
+export function batchButtons(session, sides) {
+  return COUNTS.map((count) => {
+    // Kept until an answer comes, so that pressing again after a timeout rolls nothing twice.
+    let id = randomText();
+    async function roll() {
+      const body = { id: `${id}-${sides()}`, sides: sides(), count };
+      await session.call("POST", "/batches", { body });
+      id = randomText();
+    }
+    return button(number(count), attempt(roll), { "aria-label": `Roll ${number(count)} dice` });
+  });
+}

@@ -1,0 +1,84 @@
+// The room's luck: the verdict, and the charts of the die and the player that are chosen.
+
+import { legend } from "../charts/bars.js";
+import { luckLines } from "../charts/luck.js";
+import { Answer, FACES, HABITS } from "../charts/questions.js";
+import { showRecords } from "../charts/records.js";
+import { chiSquareFigures, countsTable, verdictFigures } from "../charts/verdict.js";
+import { followStatistics } from "../link/statistics.js";
+import { byId, fill, h, say } from "../ui/dom.js";
+import { attempt } from "../ui/notices.js";
+import { counted } from "../ui/words.js";
+import { batchButtons } from "./batches.js";
+import { Filters } from "./filters.js";
+import { pickMode } from "./mode.js";
+
+const MOST_SIDES_IN_A_BATCH = 1_000;
+
+/** @param {import("../link/session.js").Session} session */
+export function showDashboard(session) {
+  /** @type {AuditReport | undefined} */
+  let report;
+  const filters = new Filters(session, draw);
+  const faces = new Answer(FACES);
+  const habits = HABITS.map((question) => new Answer(question));
+  const withHidden = byId("with-hidden", HTMLInputElement);
+  fill(byId("faces"), faces.element, legend());
+  fill(byId("habits"), ...habits.map((each) => each.element));
+  byId("batches").append(...batchButtons(session, () => Number(filters.die.slice(1))));
+  byId("change-mode").onclick = attempt(() => pickMode(session));
+
+  function draw() {
+    if (!report || !session.room) return;
+    const { row, players } = filters.apply(report);
+    const { verdict, rolls, notes } = report;
+    byId("verdict").dataset.status = verdict.status;
+    say(byId("sentence"), rolls ? verdict.sentence : "No dice have been rolled yet.");
+    fill(
+      byId("numbers"),
+      verdictFigures(verdict),
+      row && chiSquareFigures(row),
+      row && countsTable(row),
+      ...notes.map((note) => h("p", "axis", note)),
+    );
+    say(byId("batch-die"), `Roll ${filters.die}s`);
+    byId("batches").hidden = session.room.ended || +filters.die.slice(1) > MOST_SIDES_IN_A_BATCH;
+    byId("charts").hidden = !row;
+    byId("no-rolls").hidden = Boolean(row);
+    fill(byId("subject"), ...filters.subject());
+    if (row) drawRow(row, players);
+    else say(byId("finding"), "");
+  }
+
+  /**
+   * @param {AuditRow} row
+   * @param {AuditRow[]} players
+   */
+  function drawRow(row, players) {
+    say(
+      byId("finding"),
+      `${counted(row.rolls, "roll")} of ${row.mode?.title} dice. ${row.sentence}`,
+    );
+    for (const answer of [faces, ...habits]) answer.update(row);
+    showRecords(byId("records"), row);
+    fill(byId("over-time"), ...luckLines(players, (player) => session.nameOf(player)));
+  }
+
+  const refresh = followStatistics(session, {
+    isShown: () => !byId("luck").hidden,
+    withHidden: () => withHidden.checked,
+    gapMs: 400,
+    onReport: (latest) => {
+      report = latest;
+      draw();
+    },
+  });
+  withHidden.onchange = refresh;
+  session.on("room", ({ mode, ended }) => {
+    say(byId("mode-title"), `${mode.title} dice`);
+    say(byId("mode-trade"), mode.description);
+    byId("change-mode").hidden = ended;
+    refresh();
+  });
+  return refresh;
+}

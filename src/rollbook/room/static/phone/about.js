@@ -1,0 +1,64 @@
+// The room as a player needs to know it: its dice, its people, its seal, and this seat.
+
+import { OWNER } from "../device/seats.js";
+import { isLasting, leadTo } from "../device/storage.js";
+import { button } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { downloadButton } from "../ui/download.js";
+import { attempt } from "../ui/notices.js";
+import { showPass } from "../ui/passes.js";
+import { coloured, nameTag } from "../ui/players.js";
+import { sealCard } from "../ui/seal.js";
+import { titleOf } from "../ui/words.js";
+
+/**
+ * @param {HTMLElement} element
+ * @param {import("../link/session.js").Session} session
+ * @param {import("../device/seats.js").Seat} seat
+ */
+export function showAbout(element, session, seat) {
+  const facts = h("div", "stack");
+  const move = button(
+    "Move my seat to another device",
+    attempt(() => showPass(session, seat.player, false)),
+  );
+  const dashboard = leadTo(h("a", "button", "Open the dashboard"), `owner?room=${seat.code}`);
+  const passing = "This browser stores nothing, so closing the tab gives up your seat.";
+  fill(
+    element,
+    facts,
+    !isLasting() && h("p", "mistake", passing),
+    dashboard,
+    move,
+    downloadButton(session, "Download the rolls (CSV)", "/rolls.csv"),
+    leadTo(h("a", "button", "Other rooms"), "./"),
+  );
+
+  /** @param {Player} each */
+  function person({ player, name, personality }) {
+    const notes = [
+      player === seat.player && "you",
+      player === OWNER && "owner",
+      personality && titleOf(personality),
+    ];
+    const note = h("span", "muted", notes.filter(Boolean).join(" · "));
+    return coloured(h("li", "", nameTag(name), note), player);
+  }
+
+  session.on("room", (room) => {
+    const people = room.players.filter((each) => !each.removed).map(person);
+    move.hidden = room.ended || !session.token;
+    dashboard.hidden = !room.you?.owner;
+    fill(
+      facts,
+      h(
+        "section",
+        "card",
+        h("h2", "", `${room.mode.title} dice`),
+        h("p", "", room.mode.description),
+      ),
+      h("section", "card", h("h2", "", "At the table"), h("ul", "people", ...people)),
+      sealCard(room, seat),
+    );
+  });
+}

@@ -1,0 +1,113 @@
+// The list of what has happened, the newest first.
+
+import { sparkBars } from "../charts/spark.js";
+import { h, keyedList, oncePerFrame } from "../ui/dom.js";
+import { announce } from "../ui/notices.js";
+import { coloured, nameTag } from "../ui/players.js";
+import { notationOf } from "../ui/words.js";
+import { handful } from "./handful.js";
+import { tagsOf } from "./tags.js";
+import { deed, totalsOf } from "./telling.js";
+
+const DICE_A_LINE = 12;
+const FACES_A_CHART = 100;
+
+/** @typedef {import("../link/session.js").Session} Session */
+
+/**
+ * @param {Entry} entry
+ * @returns {entry is RollEntry}
+ */
+export function isSecret(entry) {
+  return entry.kind === "roll" && entry.visibility !== "public";
+}
+
+/**
+ * Public and hidden entries are numbered apart.
+ * @param {Entry} entry
+ */
+export function keyOf(entry) {
+  return `${isSecret(entry) ? "hidden" : "public"}-${entry.seq}`;
+}
+
+/**
+ * The session's entries, with each hidden roll after the public entry that it followed.
+ * @param {Session} session
+ */
+export function newestFirst({ entries, hidden }) {
+  /** @param {Entry} entry */
+  const place = (entry) => (isSecret(entry) ? (entry.after ?? 0) + 0.5 : entry.seq);
+  return [...entries, ...hidden].sort((a, b) => place(b) - place(a) || b.seq - a.seq);
+}
+
+/**
+ * @param {Entry} entry
+ * @param {Session} session
+ */
+export function line(entry, session) {
+  const roll = entry.kind === "reveal" ? entry.roll : entry.kind === "roll" ? entry : undefined;
+  const element = h("li", { "data-key": keyOf(entry) });
+  if (!roll) {
+    element.className = "line event";
+    const words = deed(entry, (player) => session.nameOf(player));
+    element.append(h("p", "", nameTag(entry.name), ` ${words}`));
+    if (entry.kind === "batch" && entry.sides <= FACES_A_CHART) {
+      element.append(sparkBars(entry.counts));
+    }
+    return coloured(element, entry.player);
+  }
+  const totals = totalsOf(roll).join(" · ");
+  element.className = `line roll${isSecret(entry) ? " secret" : ""}`;
+  element.append(
+    h(
+      "p",
+      "who",
+      nameTag(roll.name),
+      roll.label && h("bdi", "label", roll.label),
+      h("bdi", { class: "notation", dir: "ltr" }, notationOf(roll)),
+    ),
+    h("p", totals.length > 6 ? "total long" : "total", totals),
+    h(
+      "div",
+      "details",
+      !roll.totals && handful(roll.dice, DICE_A_LINE),
+      ...tagsOf(roll, entry.kind === "reveal"),
+    ),
+  );
+  return coloured(element, roll.player);
+}
+
+/**
+ * Keep `list` showing the session's entries, and announce those that arrive live.
+ * @param {HTMLElement} list
+ * @param {Session} session
+ * @param {object} [options]
+ * @param {number} [options.most]
+ * @param {(entry: Entry) => {element: HTMLElement, update?: () => void}} [options.view]
+ */
+export function showFeed(list, session, options = {}) {
+  const { most, view = (entry) => ({ element: line(entry, session) }) } = options;
+  /** @type {WeakSet<Entry>} */
+  const arrivedLive = new WeakSet();
+  const show = keyedList(
+    list,
+    (/** @type {Entry} */ entry) => `${keyOf(entry)}-${entry.at}`,
+    (entry) => {
+      const made = view(entry);
+      made.element.classList.toggle("fresh", arrivedLive.has(entry));
+      return made;
+    },
+  );
+  const draw = oncePerFrame(() => show(newestFirst(session).slice(0, most)));
+  list.addEventListener("animationend", ({ target }) => {
+    if (target instanceof Element) target.classList.remove("fresh");
+  });
+  session.on("entry", (entry, live) => {
+    draw();
+    if (!live) return;
+    arrivedLive.add(entry);
+    announce(`${entry.name} ${deed(entry, (player) => session.nameOf(player))}.`);
+  });
+  session.on("unseated", draw);
+  return draw;
+}

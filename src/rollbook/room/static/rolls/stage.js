@@ -1,0 +1,121 @@
+// One roll, large: who, the dice, the total, and how rare it was.
+
+import { oddsBars } from "../charts/spark.js";
+import { coalesce } from "../link/coalesce.js";
+import { fill, h } from "../ui/dom.js";
+import { coloured, nameTag } from "../ui/players.js";
+import { notationOf, number, oneIn } from "../ui/words.js";
+import { keyOf } from "./feed.js";
+import { handful } from "./handful.js";
+import { tagsOf } from "./tags.js";
+
+const MOST_THAT_TUMBLE = 40;
+/** A total is middling unless it is at least this far into one tail. */
+const TAIL = 0.4;
+
+/** @param {NonNullable<Odds["total"]>} chances */
+function rarity({ at_least: high, at_most: low, exactly }) {
+  if (exactly > 1 - 1e-9) return "The only total there is";
+  if (Math.min(high, low) > TAIL) return `With Pure dice, ${oneIn(exactly)} would be exactly this`;
+  return `With Pure dice, ${oneIn(Math.min(high, low))} would be this ${high < low ? "high" : "low"}`;
+}
+
+export class Stage {
+  /** @type {{roll: Roll, place: HTMLElement} | undefined} */
+  #unrated;
+  #element;
+  #session;
+  #most;
+
+  /**
+   * @param {HTMLElement} element
+   * @param {import("../link/session.js").Session} session
+   * @param {number} most dice to draw one by one
+   */
+  constructor(element, session, most) {
+    this.#element = element;
+    this.#session = session;
+    this.#most = most;
+  }
+
+  /**
+   * @param {RollEntry | RevealEntry} entry
+   * @param {boolean} live Only then do the dice tumble.
+   */
+  show(entry, live) {
+    if (this.#element.dataset.key === keyOf(entry)) return;
+    const roll = entry.kind === "reveal" ? entry.roll : entry;
+    const place = h("div", "rarity");
+    const result = roll.totals
+      ? this.#several(roll, roll.totals)
+      : this.#one(roll.total, roll.dice, this.#most);
+    result.classList.toggle("tumbling", live && roll.dice.length <= MOST_THAT_TUMBLE);
+    this.#set(keyOf(entry), roll, tagsOf(roll, entry.kind === "reveal"), result, place);
+    this.#unrated = roll.totals ? undefined : { roll, place };
+    this.#rate();
+  }
+
+  /**
+   * A blind roll, of which its roller learns nothing.
+   * @param {Recipe & {player: number, name: string}} roll
+   */
+  showReceipt(roll) {
+    const note = h("div", "rarity", "Rolled blind. Only the owner sees the result.");
+    const result = h("div", "result", h("p", "total", "?"));
+    this.#unrated = undefined;
+    this.#set("blind", roll, [h("span", "tag secret", "Blind")], result, note);
+  }
+
+  /**
+   * @param {string} key
+   * @param {Recipe & {player: number, name: string}} roll
+   * @param {HTMLElement[]} tags
+   * @param {HTMLElement[]} content
+   */
+  #set(key, roll, tags, ...content) {
+    this.#element.dataset.key = key;
+    fill(
+      coloured(this.#element, roll.player),
+      h("p", "who", nameTag(roll.name), roll.label && h("bdi", "label", roll.label)),
+      h("p", "what", h("bdi", { class: "notation", dir: "ltr" }, notationOf(roll)), ...tags),
+      ...content,
+    );
+  }
+
+  /**
+   * @param {number} total
+   * @param {Die[]} dice
+   * @param {number} most
+   */
+  #one(total, dice, most) {
+    const [drawn, text] = [handful(dice, most), number(total)];
+    const result = h("div", "result", drawn, h("p", "total", text));
+    const crowd = drawn.childElementCount * (dice.length > most ? 2.5 : 1);
+    // The style sheet divides the space by these.
+    result.style.setProperty("--across", `${Math.sqrt(Math.max(1, crowd))}`);
+    result.style.setProperty("--digits", `${Math.max(2, text.length)}`);
+    return result;
+  }
+
+  /**
+   * @param {Roll} roll
+   * @param {number[]} totals
+   */
+  #several({ dice }, totals) {
+    const most = Math.max(6, Math.floor(this.#most / totals.length));
+    const each = totals.map((total, turn) => {
+      const own = dice.filter((die) => (die.repeat ?? 0) === turn);
+      return this.#one(total, own, most);
+    });
+    return h("div", totals.length > 6 ? "several many" : "several", ...each);
+  }
+
+  #rate = coalesce(async () => {
+    if (!this.#unrated) return;
+    const { roll, place } = this.#unrated;
+    const query = { expression: roll.expression, total: roll.total };
+    /** @type {Reading} */
+    const { odds } = await this.#session.call("GET", "/odds", { query });
+    if (odds?.total) fill(place, oddsBars(odds, roll.total), h("p", "", rarity(odds.total)));
+  }, 250);
+}

@@ -1,0 +1,94 @@
+// Dice to tap, with a count, a modifier, and advantage or disadvantage.
+
+import { dieIcon } from "../rolls/die.js";
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+
+const DICE = /** @type {const} */ ([4, 6, 8, 10, 12, 20, 100, "F"]);
+const FATE_DICE = 4;
+
+/**
+ * @param {string} what
+ * @param {[least: number, start: number, most: number]} limits
+ * @param {(value: number) => string} worded
+ * @param {() => void} onChange
+ */
+function stepper(what, [least, start, most], worded, onChange) {
+  let value = start;
+  const shown = button(worded(value), () => set(start), { class: "reading" });
+  /** @param {number} wanted */
+  function set(wanted) {
+    value = Math.max(least, Math.min(most, wanted));
+    shown.textContent = worded(value);
+    shown.classList.toggle("changed", value !== start);
+    shown.setAttribute("aria-label", `${worded(value)}: reset the ${what}`);
+  }
+  const element = h(
+    "div",
+    { class: "stepper", role: "group", "aria-label": what, onclick: onChange },
+    button("−", () => set(value - 1), { "aria-label": `Lower the ${what}` }),
+    shown,
+    button("+", () => set(value + 1), { "aria-label": `Raise the ${what}` }),
+  );
+  shown.setAttribute("aria-live", "polite");
+  set(start);
+  return { element, value: () => value };
+}
+
+/** @param {(expression: string) => void} roll */
+export function picker(roll) {
+  /** @type {"kh" | "kl" | undefined} */
+  let keep;
+  const count = stepper("count", [1, 1, 99], (value) => `${value}d`, relabel);
+  const modifier = stepper("modifier", [-99, 0, 99], signed, relabel);
+  const leanings = [leaning("kh", "Adv", "Advantage"), leaning("kl", "Dis", "Disadvantage")];
+
+  /** @param {number} value */
+  function signed(value) {
+    return value < 0 ? `${value}` : `+${value}`;
+  }
+
+  /**
+   * @param {"kh" | "kl"} value
+   * @param {string} short
+   * @param {string} name
+   */
+  function leaning(value, short, name) {
+    const toggle = () => {
+      keep = keep === value ? undefined : value;
+      relabel();
+    };
+    return button(short, toggle, { value, "aria-label": name });
+  }
+
+  /** @param {number | "F"} sides */
+  function expressionFor(sides) {
+    const many = sides === "F" && count.value() === 1 ? FATE_DICE : count.value();
+    const plain = `${many}d${sides}`;
+    const twice = many === 1 ? `2d${sides}${keep}1` : `{${plain},${plain}}${keep}1`;
+    return (keep ? twice : plain) + (modifier.value() ? signed(modifier.value()) : "");
+  }
+
+  const dice = DICE.map((sides) => {
+    const caption = h("span", "notation");
+    const element = button(dieIcon(sides), () => roll(expressionFor(sides)), { class: "rolls" });
+    element.append(caption);
+    return { sides, caption, element };
+  });
+
+  function relabel() {
+    for (const each of leanings) each.setAttribute("aria-pressed", `${each.value === keep}`);
+    for (const { sides, caption, element } of dice) {
+      caption.textContent = expressionFor(sides);
+      element.setAttribute("aria-label", `Roll ${expressionFor(sides)}`);
+    }
+  }
+
+  relabel();
+  return h(
+    "div",
+    { id: "picker" },
+    h("div", "adjusters", count.element, modifier.element, ...leanings),
+    h("div", "dice", ...dice.map((each) => each.element)),
+  );
+}

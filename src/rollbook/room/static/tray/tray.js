@@ -1,0 +1,171 @@
+// Everything for making a roll. The phone and the dashboard have the same tray.
+
+import { OWNER } from "../device/seats.js";
+import { recall, remember } from "../device/storage.js";
+import { witness } from "../device/witness.js";
+import { Outbox } from "../link/outbox.js";
+import { button, select, tabs } from "../ui/controls.js";
+import { fill, h, say } from "../ui/dom.js";
+import { announce, warn } from "../ui/notices.js";
+import { coloured } from "../ui/players.js";
+import { counted, notationOf } from "../ui/words.js";
+import { picker } from "./picker.js";
+import { isSaved, showSaved, toggleSaved } from "./saved.js";
+import { typing } from "./typing.js";
+
+/** A second tap this soon after the first is a slip of the thumb. */
+const DOUBLE_TAP_MS = 350;
+const MOST_REPEATS = 20;
+const MOST_IN_A_LABEL = 200;
+const WHO_SEES = {
+  public: "",
+  hidden: "Only you and the owner will know of your rolls.",
+  blind: "Only the owner will see your results.",
+};
+/** @type {Record<string, string>} */
+const DELAYS = {
+  throttled: "too many were made at once",
+  unavailable: "the server cannot save just now",
+};
+
+/** @typedef {import("../link/session.js").Session} Session */
+
+/**
+ * @param {Session} session
+ * @param {number} player
+ * @param {() => void} onChange
+ */
+function visibilityChooser(session, player, onChange) {
+  const key = `room:${session.code}:visibility`;
+  /** @type {[Visibility, string][]} */
+  const options = [
+    ["public", "Public"],
+    ["hidden", "Hidden"],
+    ["blind", "Blind"],
+  ];
+  const element = select(options.slice(0, player === OWNER ? 2 : 3), recall(key) ?? "public", {
+    "aria-label": "Who sees the roll",
+    onchange: () => {
+      remember(key, element.value);
+      onChange();
+    },
+  });
+  // A choice that is no longer allowed stays chosen: a secret roll must never turn public by itself.
+  session.on("room", ({ settings }) => {
+    const allowed = player === OWNER || settings.players_roll_hidden;
+    element.options[1]?.toggleAttribute("disabled", !allowed);
+  });
+  return element;
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {Session} session
+ * @param {number} player
+ * @param {(answer: RollEntry | Receipt, request: RollRequest) => void} onAnswer
+ */
+export function showTray(element, session, player, onAnswer) {
+  const lastKey = `room:${session.code}:last`;
+  /** @type {Recipe | undefined} */
+  let last = recall(lastKey);
+  let resting = false;
+
+  const waiting = h("p", { id: "waiting", role: "status" });
+  const outbox = new Outbox(session, player, {
+    onAnswer: (answer, request) => {
+      if (answer.kind === "receipt") announce(`You rolled ${notationOf(request)} blind.`);
+      else if (answer.visibility === "public") witness(session.code, answer);
+      onAnswer(answer, request);
+    },
+    onRefused: (message, request) => warn(`${notationOf(request)} was not rolled. ${message}`),
+    onChange: (requests, reason) => {
+      const late = requests.length > 0 && (reason || session.status === "offline");
+      const why = DELAYS[reason] ?? "there is no connection";
+      const words = `${counted(requests.length, "roll")} waiting: ${why}. Each will be made once.`;
+      say(waiting, late ? words : "");
+    },
+  });
+
+  const visibility = visibilityChooser(session, player, refresh);
+  const chosen = () => /** @type {Visibility} */ (visibility.value);
+  const label = h("input", {
+    "aria-label": "Label",
+    placeholder: "Label",
+    maxlength: MOST_IN_A_LABEL,
+    autocomplete: "off",
+    dir: "auto",
+  });
+  const times = Array.from({ length: MOST_REPEATS }, (_, place) => place + 1);
+  const repeat = select(
+    times.map((count) => [count, `×${count}`]),
+    1,
+    { "aria-label": "Repeat" },
+  );
+  const secrecy = h("p", "secrecy");
+  const saved = h("div", { id: "saved", tabindex: -1 });
+  const again = button("Again", () => last && roll(last), { class: "primary again rolls" });
+  const star = button("☆", save, { class: "star", "aria-label": "Save the last roll" });
+
+  /** @param {boolean} now */
+  function rest(now) {
+    resting = now;
+    for (const each of element.querySelectorAll(".rolls")) {
+      each.setAttribute("aria-disabled", `${now}`);
+    }
+  }
+
+  /** @param {Recipe} recipe */
+  function roll(recipe) {
+    if (resting) return;
+    rest(true);
+    setTimeout(() => rest(false), DOUBLE_TAP_MS);
+    warn();
+    last = recipe;
+    remember(lastKey, last);
+    outbox.add(recipe, chosen());
+    refresh();
+  }
+
+  /** @param {string} expression */
+  function rollAfresh(expression) {
+    if (resting) return;
+    roll({ expression, label: label.value.trim() || undefined, repeat: Number(repeat.value) });
+    label.value = "";
+    repeat.value = "1";
+  }
+
+  function save() {
+    if (last) toggleSaved(last);
+    showSaved(saved, roll, refresh);
+    refresh();
+  }
+
+  function refresh() {
+    const kept = Boolean(last && isSaved(last));
+    again.disabled = star.disabled = !last;
+    again.setAttribute("aria-label", last ? `Again: ${notationOf(last)}` : "Again");
+    star.setAttribute("aria-pressed", `${kept}`);
+    star.textContent = kept ? "★" : "☆";
+    element.dataset.visibility = chosen();
+    const alone = player === OWNER && chosen() === "hidden";
+    say(secrecy, alone ? "Nobody else will know of your rolls." : WHO_SEES[chosen()]);
+  }
+
+  const ways = h(
+    "div",
+    { class: "tabs", "aria-label": "Ways to roll" },
+    h("button", { "aria-controls": "picker" }, "Dice"),
+    h("button", { "aria-controls": "typing" }, "Type"),
+    h("button", { "aria-controls": "saved" }, "Saved"),
+  );
+  fill(
+    coloured(element, player),
+    waiting,
+    secrecy,
+    h("div", "options", visibility, label, repeat),
+    h("div", "ways", picker(rollAfresh), typing(session, rollAfresh), saved),
+    h("div", "foot", ways, star, again),
+  );
+  tabs(ways, () => showSaved(saved, roll, refresh));
+  refresh();
+}

@@ -1,0 +1,85 @@
+// Typed notation, with its meaning and odds shown as it is typed.
+
+import { oddsBars } from "../charts/spark.js";
+import { Refusal } from "../link/api.js";
+import { coalesce } from "../link/coalesce.js";
+import { button } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { number } from "../ui/words.js";
+
+const EXAMPLES = ["4d6kh3", "3d6!", "8d10>=8", "1d20+5>=15"];
+const MOST_CHARACTERS = 500;
+
+/** @param {Odds} odds */
+function oddsInWords({ minimum, maximum, mean }) {
+  if (minimum === 0 && maximum === 1) return `${number(mean * 100, 1)}% to succeed`;
+  /** @param {number | null} end */
+  const limit = (end) => (end === null ? "no limit" : number(end));
+  return `${limit(minimum)} to ${limit(maximum)}, averaging ${number(mean, 1)}`;
+}
+
+/**
+ * @param {import("../link/session.js").Session} session
+ * @param {(expression: string) => void} roll
+ */
+export function typing(session, roll) {
+  const meaning = h("div", { id: "meaning", "aria-live": "polite", tabindex: 0, role: "status" });
+  const input = h("input", {
+    class: "notation",
+    "aria-label": "Dice notation",
+    "aria-describedby": "meaning",
+    placeholder: "2d6+3",
+    maxlength: MOST_CHARACTERS,
+    autocapitalize: "off",
+    autocomplete: "off",
+    autocorrect: "off",
+    spellcheck: "false",
+    enterkeyhint: "go",
+    required: true,
+    oninput: () => explain(),
+  });
+
+  /** @param {string} text */
+  function offer(text) {
+    const use = () => {
+      input.value = text;
+      input.focus();
+      explain();
+    };
+    return button(text, use, { class: "chip notation" });
+  }
+
+  /** @param {string} expression */
+  async function meaningOf(expression) {
+    if (!expression) return [h("div", "offers", ...EXAMPLES.map(offer))];
+    try {
+      /** @type {Reading} */
+      const { description, odds } = await session.call("GET", "/odds", { query: { expression } });
+      const words = odds ? `With Pure dice: ${oddsInWords(odds)}` : "Too intricate for quick odds.";
+      return [h("p", "", description), h("div", "odds", odds && oddsBars(odds), h("p", "", words))];
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (!error.isPassing) {
+        return [h("p", "mistake", error.message), error.suggestion && offer(error.suggestion)];
+      }
+      fill(meaning, h("p", "muted", "No odds just now. You can still roll."));
+      throw error;
+    }
+  }
+
+  const explain = coalesce(async () => {
+    const typed = input.value;
+    const content = await meaningOf(typed.trim());
+    if (input.value === typed) fill(meaning, ...content);
+  }, 200);
+
+  /** @param {SubmitEvent} event */
+  function submit(event) {
+    event.preventDefault();
+    roll(input.value.trim());
+  }
+
+  explain();
+  const go = h("button", "primary rolls", "Roll");
+  return h("div", { id: "typing" }, meaning, h("form", { onsubmit: submit }, input, go));
+}

@@ -1,0 +1,62 @@
+// The public charts, for when the owner puts them on the TV.
+
+import { legend } from "../charts/bars.js";
+import { luckLines } from "../charts/luck.js";
+import { Answer, FACES, HABITS } from "../charts/questions.js";
+import { followStatistics } from "../link/statistics.js";
+import { fill, h, say } from "../ui/dom.js";
+import { counted } from "../ui/words.js";
+
+const MOST_PLAYERS = 4;
+
+/** @type {(one: AuditRow, other: AuditRow) => number} */
+const mostRolled = (one, other) => other.rolls - one.rolls;
+
+/**
+ * @param {HTMLElement} element
+ * @param {import("../link/session.js").Session} session
+ */
+export function showCharts(element, session) {
+  const [sentence, subject, players] = [h("h2", "sentence"), h("p", "muted"), h("div", "luck")];
+  const faces = new Answer(FACES);
+  const habits = HABITS.map((question) => ({ question, answer: new Answer(question) }));
+  const answers = h("div", { class: "answers", hidden: true });
+  /** @type {string | undefined} */
+  let lastDie;
+  fill(answers, faces.element, ...habits.map(({ answer }) => answer.element));
+  fill(element, sentence, subject, answers, legend(), players);
+
+  /** @param {AuditReport} report */
+  function show({ dice, verdict }) {
+    const pooled = dice.filter((row) => row.player === null).sort(mostRolled);
+    const row = pooled.find((each) => each.die === lastDie) ?? pooled[0];
+    say(sentence, row ? verdict.sentence : "The charts begin with the first roll.");
+    answers.hidden = !row;
+    if (!row) return;
+    say(subject, `Everyone’s ${row.die}: ${counted(row.rolls, "roll")} of ${row.mode?.title} dice`);
+    faces.update(row);
+    const telling =
+      habits.find(({ question }) => question.tells[row.looks_like ?? ""]) ?? habits[0];
+    for (const each of habits) {
+      each.answer.update(row);
+      if (each !== telling) each.answer.element.hidden = true;
+    }
+    const own = dice.filter((each) => each.die === row.die && each.player !== null);
+    const lines = luckLines(own.sort(mostRolled).slice(0, MOST_PLAYERS), (player) =>
+      session.nameOf(player),
+    );
+    fill(players, ...lines);
+  }
+
+  // A batch is rolled in order to be looked at.
+  session.on("entry", (entry) => {
+    if (entry.kind === "batch") lastDie = `d${entry.sides}`;
+  });
+  const isShown = () => !element.hidden;
+  const refresh = followStatistics(session, { isShown, gapMs: 1_000, onReport: show });
+  session.on("room", ({ settings }) => {
+    element.hidden = !settings.charts_on_tv;
+    document.body.classList.toggle("charting", settings.charts_on_tv);
+    refresh();
+  });
+}

@@ -1,0 +1,71 @@
+// The TV is always the public. It loads nothing that can read this device's seats, so that even in
+// the owner's browser it has no token to send.
+
+import { codeInAddress } from "../link/api.js";
+import { Session } from "../link/session.js";
+import { dieIcon } from "../rolls/die.js";
+import { showFeed } from "../rolls/feed.js";
+import { Stage } from "../rolls/stage.js";
+import { byId, fill, h, oncePerFrame, say } from "../ui/dom.js";
+import { showMasthead } from "../ui/masthead.js";
+import { coloured, nameTag } from "../ui/players.js";
+import { titleOf } from "../ui/words.js";
+import { showCharts } from "./charts.js";
+import { showInvite } from "./invite.js";
+
+const DICE_ON_STAGE = 100;
+const LINES = 8;
+const MOST_NAMES = 12;
+
+/** @param {Session} session */
+function showNewest(session) {
+  const stage = new Stage(byId("stage"), session, DICE_ON_STAGE);
+  /** @type {[RollEntry | RevealEntry, boolean] | undefined} */
+  let newest;
+  const draw = oncePerFrame(() => newest && stage.show(...newest));
+  session.on("entry", (entry, live) => {
+    if (entry.kind !== "roll" && entry.kind !== "reveal") return;
+    newest = [entry, live];
+    draw();
+  });
+}
+
+/** @param {Room} room */
+function showRoom({ players, mode, settings, ended }) {
+  const seated = players.filter((each) => !each.removed);
+  const names = seated.slice(0, MOST_NAMES).map(({ player, name, personality }) => {
+    const part = personality && h("small", "", titleOf(personality));
+    return coloured(h("li", "", nameTag(name), part), player);
+  });
+  const others = seated.length - names.length;
+  fill(byId("players"), ...names, others > 0 && h("li", "", `and ${others} more`));
+  say(byId("trade"), mode.name === "pure" ? "" : mode.description);
+  const open = settings.locked ? "The room is locked" : "Scan to join";
+  say(byId("welcome"), ended ? "The room has ended" : open);
+}
+
+/** Wake locks exist only over HTTPS, and a browser may refuse one. */
+function stayAwake() {
+  if (!document.hidden) navigator.wakeLock?.request().catch(() => undefined);
+}
+
+function main() {
+  const code = codeInAddress();
+  if (!code) return location.replace("./");
+  const session = new Session(code);
+  const dice = [4, 6, 8, 10, 12, 20].map((sides, place) =>
+    coloured(h("i", "", dieIcon(sides)), place),
+  );
+  fill(byId("idle"), ...dice);
+  showMasthead(session);
+  showNewest(session);
+  showFeed(byId("feed"), session, { most: LINES });
+  showInvite(byId("qr"), byId("address"), session);
+  showCharts(byId("charts"), session);
+  session.on("room", showRoom);
+  session.start();
+  document.addEventListener("visibilitychange", stayAwake);
+  stayAwake();
+}
+
+main();

@@ -1,0 +1,184 @@
+// What the server sends, as docs/http.md and docs/audit.md describe it.
+
+type Visibility = "public" | "hidden" | "blind";
+type ModeParameters = Record<string, unknown>;
+
+interface Die {
+  sides: number;
+  face: number;
+  value: number;
+  kept: boolean;
+  repeat?: number;
+  fate?: true;
+  rerolled?: true;
+  exploded?: true;
+  success?: true;
+  failure?: true;
+}
+
+/** What a player can save, or roll again. */
+interface Recipe {
+  expression: string;
+  label?: string;
+  repeat?: number;
+}
+
+interface RollRequest extends Recipe {
+  id: string;
+  visibility: Visibility;
+}
+
+interface Roll extends Recipe {
+  player: number;
+  name: string;
+  visibility: Visibility;
+  mode: string;
+  total: number;
+  totals?: number[];
+  dice: Die[];
+}
+
+interface Stamp {
+  seq: number;
+  player: number;
+  name: string;
+  at: number;
+}
+
+type RollEntry = Stamp & Roll & { kind: "roll"; after?: number };
+type BatchEntry = Stamp & { kind: "batch"; sides: number; count: number; counts: number[] };
+type RevealEntry = Stamp & { kind: "reveal"; roll: Roll };
+type Receipt = { kind: "receipt" };
+type Entry =
+  | RollEntry
+  | BatchEntry
+  | RevealEntry
+  | (Stamp & { kind: "mode"; mode: string })
+  | (Stamp & { kind: "settings" } & Partial<Settings>)
+  | (Stamp & { kind: "remove"; removed: number })
+  | (Stamp & { kind: "move"; keep: boolean })
+  | (Stamp & { kind: "join" | "end" });
+
+interface Described {
+  name: string;
+  title: string;
+  description: string;
+}
+
+interface Mode extends Described {
+  parameters: ModeParameters;
+}
+
+interface Server {
+  needs_key: boolean;
+  modes: Mode[];
+  personalities: Described[];
+}
+
+interface Settings {
+  locked: boolean;
+  players_roll_hidden: boolean;
+  charts_on_tv: boolean;
+}
+
+interface Player {
+  player: number;
+  name: string;
+  removed: boolean;
+  personality: string | null;
+}
+
+interface Room {
+  code: string;
+  seq: number;
+  players: Player[];
+  mode: Mode;
+  settings: Settings;
+  sealed: boolean;
+  commitment: string;
+  ended: boolean;
+  you?: { player: number; owner: boolean; hidden_seq: number };
+}
+
+interface Granted {
+  code: string;
+  token: string;
+  player: number;
+  commitment: string;
+}
+
+interface Odds {
+  minimum: number | null;
+  maximum: number | null;
+  mean: number;
+  bars: [number, number, number][];
+  total: { exactly: number; at_least: number; at_most: number } | null;
+}
+
+interface Reading {
+  description: string;
+  odds: Odds | null;
+}
+
+interface Measure {
+  label: string;
+  rolls: number;
+  observed: number | null;
+  expected: number;
+  low: number | null;
+  high: number | null;
+}
+
+interface Luck {
+  recent: number[];
+  spells: string[] | null;
+  running: { rolls: number; total: number; usual: number }[];
+}
+
+interface Verdict {
+  rolls: number;
+  status: string;
+  sentence: string;
+  e_value: number | null;
+  looks_like: string | null;
+  mode: Mode | null;
+  mode_e_value: number | null;
+  fits_mode: boolean | null;
+}
+
+interface AuditRow extends Verdict {
+  die: string;
+  player: string | null;
+  personality: string | null;
+  chi_square: number;
+  df: number;
+  p_value: number | null;
+  p_too_even: number | null;
+  counts: Measure[];
+  mean: Measure | null;
+  longest_drought: Measure | null;
+  longest_cold_streak: Measure | null;
+  after_lows: Measure[];
+  gaps: Measure[];
+  spells: Measure[];
+  luck: Luck | null;
+}
+
+interface AuditReport {
+  rolls: number;
+  verdict: Verdict;
+  dice: AuditRow[];
+  earlier: AuditRow[];
+  notes: string[];
+}
+
+interface Trial extends Described {
+  report: AuditReport;
+}
+
+interface Snapshot {
+  root_seed: string;
+  algorithm: string;
+  streams: { purpose: string; cursor: number }[];
+  counters: { purpose: string; sides: number; counters: Record<string, unknown> }[];
+}

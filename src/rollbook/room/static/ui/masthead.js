@@ -1,0 +1,49 @@
+// What every screen of a room says about it: the connection, the mode and the seal.
+
+import { byId, fill, h, say } from "./dom.js";
+
+const STATUS = { connecting: "Connecting", live: "Live", offline: "Offline", gone: "No room" };
+
+/** @param {Room} room */
+export function badges({ mode, sealed, settings, ended }) {
+  return [
+    h("span", mode.name === "pure" ? "badge" : "badge bent", `${mode.title} dice`),
+    h("span", sealed ? "badge" : "badge alert", sealed ? "Sealed" : "Not sealed"),
+    settings.locked && !ended && h("span", "badge", "Locked"),
+    ended && h("span", "badge alert", "Ended"),
+  ];
+}
+
+/** @param {import("../link/session.js").Session} session */
+export function showMasthead(session) {
+  const connection = byId("connection");
+  const showStatus = () => {
+    connection.dataset.status = session.status;
+    say(connection, STATUS[session.status]);
+    if (session.status === "gone") showGone(session.code);
+  };
+  say(byId("code"), session.code);
+  document.title = `${session.code} · ${document.title}`;
+  session.on("room", (room) => fill(byId("badges"), ...badges(room)));
+  session.on("status", showStatus);
+  showStatus();
+}
+
+/** @param {string} code */
+function showGone(code) {
+  for (const open of document.querySelectorAll("dialog")) open.close();
+  fill(byId("badges"));
+  showInstead(`There is no room ${code}`, "Its owner has deleted it, or the code is wrong.", "./");
+}
+
+/**
+ * Cover the page with the reason that it cannot be used.
+ * @param {string} title
+ * @param {string} reason
+ * @param {string} address where to go from here
+ */
+export function showInstead(title, reason, address) {
+  const onward = h("a", { class: "button primary", href: address }, "Go to the start");
+  document.body.classList.add("replaced");
+  fill(byId("instead"), h("h2", "", title), h("p", "", reason), onward);
+}
