@@ -87,7 +87,11 @@ def _fields_of(value: Any) -> Mapping[Any, object] | None:
 
 
 def _object_of(fields: Mapping[Any, object], depth: int) -> dict[str, Json]:
-    by_name = {_key(key): item for key, item in fields.items()}
+    by_name = fields
+    for key in fields:
+        if type(key) is not str or not key.isascii():
+            by_name = {_key(key): item for key, item in fields.items()}
+            break
     if len(by_name) != len(fields):
         raise InvalidValueError(f"two keys of {shown(fields)} are the same as text; rename one")
     return {name: to_json(by_name[name], depth) for name in sorted(by_name)}

@@ -90,7 +90,7 @@ class ServerProcess(_Server):
 
 
 class ServerThread(_Server):
-    """The application from `make_app()` on uvicorn in this process, where a test can look inside."""
+    """The application from `make_app()` on uvicorn in this process, so a test can look in."""
 
     def __init__(self, make_app, prefix=""):
         super().__init__()
@@ -177,7 +177,7 @@ class Live:
     """A socket. `texts` keeps all that it was sent but heartbeats."""
 
     def __init__(self, socket):
-        self.socket, self.texts = socket, []
+        self.socket, self.texts = socket.__enter__(), []
 
     def __enter__(self):
         return self

@@ -103,20 +103,23 @@ class Match:
                 check_invariants(game, state)
             actors = game.actors(state)
             outcome = None if self._outcome is None else self._outcome(state, seat, action)
-            if outcome is not None:
+            compound = not (outcome is None or (type(outcome) is int and 0 <= outcome < 2**30))
+            if compound:
                 outcome = to_json(outcome)
             if not number % self._checkpoint_every:
                 side.checkpoints[number] = self._hash(state, private=side is not self._public)
         except BaseException:
             self._journal.roll_back()
             raise
-        self.state, self.actors, side.count = state, actors, number
+        self.state = state
+        self.actors = actors
+        side.count = number
         side.steps.append((seat, action, outcome))
         if side is not self._public:
             side.after[number] = self._public.count
         self._journal.commit()
         # A copy, so that nothing the caller does to it reaches the log.
-        return to_json(outcome) if type(outcome) in (dict, list) else outcome
+        return to_json(outcome) if compound else outcome
 
     @property
     def over(self) -> bool:

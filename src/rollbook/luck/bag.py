@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -38,7 +39,7 @@ class Bag(Mode):
     def pick(self, source: Uniform, sides: int, player: str, counters: Counters) -> int:
         size = sides * self.copies
         if size <= LISTED_UP_TO:
-            left: tuple[int, ...] = counters.get("left") or _full(sides, self.copies)
+            left: Sequence[int] = counters.get("left") or _full(sides, self.copies)
             return left[source.below(len(left))]
         taken = counters.get("taken", large_bag.EMPTY)
         return large_bag.nth_left(taken, source.below(size - taken[0]), sides, self.copies)
@@ -46,10 +47,11 @@ class Bag(Mode):
     def note(self, face: int, sides: int, player: str, counters: Counters) -> None:
         size = sides * self.copies
         if size <= LISTED_UP_TO:
-            left = counters.get("left") or _full(sides, self.copies)
+            left = counters.get("left")
+            if not left:
+                left = counters["left"] = list(_full(sides, self.copies))
             if face in left:
-                place = left.index(face)
-                counters["left"] = left[:place] + left[place + 1 :]
+                left.remove(face)
             return
         taken = counters.get("taken", large_bag.EMPTY)
         if large_bag.times_taken(taken, face, sides) < self.copies:

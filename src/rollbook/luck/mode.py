@@ -13,6 +13,8 @@ from rollbook.canonical import Json, to_json
 Counters: TypeAlias = dict[str, Json]
 """What a mode remembers about one player's die on one stream. It starts empty."""
 
+_SHARED = frozenset((int, str, tuple))
+
 
 class Uniform(Protocol):
     """The unbent draws that a mode builds on."""
@@ -20,6 +22,11 @@ class Uniform(Protocol):
     def below(self, n: int) -> int: ...
     def roll(self, sides: int) -> int: ...
     def rolls(self, sides: int, count: int) -> list[int]: ...
+
+
+class SingleRoll(Protocol):
+    def pick(self, source: Uniform, sides: int, player: str, counters: Counters) -> int: ...
+    def note(self, face: int, sides: int, player: str, counters: Counters) -> None: ...
 
 
 class Mode(ABC):
@@ -75,10 +82,19 @@ class Mode(ABC):
     def to_json(self) -> dict[str, Json]:
         return {"name": self.name, "parameters": self.parameters}
 
+    def _single_roll(self, player: str) -> SingleRoll | None:
+        """The shortest way to one of this player's dice, or None if `rolls` must be called."""
+        return self if type(self).rolls is Mode.rolls else None
+
 
 def copy_counters(counters: Counters) -> Counters:
     """A copy that later rolls cannot change. Tuples are shared, so keep large values in them."""
-    return {
-        name: value if type(value) in (int, str, tuple) else copy.deepcopy(value)
-        for name, value in counters.items()
-    }
+    return {name: _copied(value) for name, value in counters.items()}
+
+
+def _copied(value: Json) -> Json:
+    if type(value) in _SHARED:
+        return value
+    if type(value) is list and _SHARED.issuperset(map(type, value)):
+        return value.copy()
+    return copy.deepcopy(value)

@@ -12,7 +12,6 @@ import functools
 from collections import deque
 from typing import Any
 
-import msgspec
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rollbook.errors import RollbookError
@@ -24,6 +23,7 @@ from rollbook.room.lobby import Lobby
 from rollbook.room.refusal import Refusal, bad_request, bad_token, no_such_room, refusal_for
 from rollbook.room.room import Room
 from rollbook.room.store import Row
+from rollbook.room.wire import frame
 
 MAX_UNANSWERED = 64
 """With this many answers owed or unsent, the server stops reading from that socket."""
@@ -45,7 +45,7 @@ async def serve_socket(socket: WebSocket, lobby: Lobby, public_url: str | None) 
                 # A browser cannot read a refused handshake, so it is told after it is let in.
                 refusal = refusal_for(error)
                 async with asyncio.timeout(lobby.limits.stalled_seconds):
-                    await socket.send_text(_frame({"kind": "error", "error": refusal.error}))
+                    await socket.send_text(frame({"kind": "error", "error": refusal.error}))
                     await socket.close(4_000 + refusal.status)
     finally:
         lobby.sockets -= 1
@@ -110,9 +110,9 @@ class Connection:
         self.wake()
         self._beat_later()
 
-    async def _send(self, frame: str) -> None:
+    async def _send(self, text: str) -> None:
         try:
-            await self._socket.send({"type": "websocket.send", "text": frame})
+            await self._socket.send({"type": "websocket.send", "text": text})
         except RuntimeError as error:  # what a server raises for a socket that it has closed
             raise WebSocketDisconnect from error
         self._sent_at = clock.seconds()
@@ -142,10 +142,10 @@ class Connection:
         behind = frames is None
         if frames is None:
             entries, _ = await self._room.public_page(self._seq, PAGE)
-            frames = list(map(_frame, entries))
+            frames = list(map(frame, entries))
         self._seq += len(frames)
-        for frame in frames:
-            await self._send(frame)
+        for text in frames:
+            await self._send(text)
         if not behind and not self._ready:
             self._ready = True
             await self._send('{"kind":"ready"}')
@@ -157,10 +157,10 @@ class Connection:
             entries, _ = await self._room.hidden_page(actor.seat, self._hidden_seq, PAGE)
             self._hidden_seq += len(entries)
             for entry in entries:
-                await self._send(_frame({"kind": "hidden", "entry": entry}))
+                await self._send(frame({"kind": "hidden", "entry": entry}))
         elif not self._seated:
             self._seated = True
-            await self._send(_frame({"kind": "seated", "player": actor.seat}))
+            await self._send(frame({"kind": "seated", "player": actor.seat}))
         return behind
 
     async def _read(self) -> None:
@@ -224,9 +224,5 @@ class Connection:
             self._reply({"kind": "answer", "id": request_id, "entry": entry})
 
     def _reply(self, message: dict[str, Any]) -> None:
-        self._replies.append(_frame(message))
+        self._replies.append(frame(message))
         self.wake()
-
-
-def _frame(message: dict[str, Any]) -> str:
-    return msgspec.json.encode(message).decode()

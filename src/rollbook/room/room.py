@@ -11,13 +11,11 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-import msgspec
-
 from rollbook import entropy
 from rollbook.canonical import Json
 from rollbook.errors import RollbookError
 from rollbook.games.dice_room import OWNER
-from rollbook.room import clock
+from rollbook.room import clock, wire
 from rollbook.room.entries import Entry, Players, entry_for, hidden_rows, page
 from rollbook.room.limits import MAX_PAGE_BYTES, MAX_PAGE_ENTRIES
 from rollbook.room.refusal import Refusal, bad_token, no_such_room, unavailable
@@ -237,7 +235,7 @@ class Room:
             self._recent, self._recent_bytes = deque(), 0
         for row in rows or ():
             if not row.private:
-                self._remember(msgspec.json.encode(entry_for(None, row, self.players)).decode())
+                self._remember(wire.frame(entry_for(None, row, self.players)))
         if public_news or hidden_news:
             for listener in self.listeners:
                 listener.wake()

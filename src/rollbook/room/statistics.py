@@ -9,10 +9,8 @@ from __future__ import annotations
 import asyncio
 import itertools
 
-import msgspec
-
 from rollbook.audit import Audit
-from rollbook.room import sums
+from rollbook.room import sums, wire
 from rollbook.room.refusal import no_such_room
 from rollbook.room.store import RoomRecord, Store
 from rollbook.room.table import Table
@@ -56,7 +54,7 @@ class _Follower:
 
     def _encode(self) -> bytes:
         report = self._audit.report().to_json()
-        return msgspec.json.encode({**report, "seq": self._table.match.action_count()})
+        return wire.encode({**report, "seq": self._table.match.action_count()})
 
     def _follow(self, rows: int) -> None:
         table = self._table

@@ -85,19 +85,24 @@ class Source:
     def _use(self, mode: Mode, counters: dict[int, Counters]) -> None:
         self._mode, self._counters = mode, counters
         service, stream = self._service, self._stream
-        self._watched = service._journal is not None or bool(service._observers)
+        watched = service._journal is not None or service._observers
+        self._single = None if watched else mode._single_roll(self.player)
         if type(mode) is Pure and not service._observers:
             self.roll, self.rolls, self.fill = stream.roll, stream.rolls, stream.fill
         else:
             self.roll, self.rolls, self.fill = self._roll, self._rolls, self._fill
 
     def _roll(self, sides: int) -> int:
-        if self._watched or type(sides) is not int or sides not in self._counters:
+        single = self._single
+        if single is None or type(sides) is not int or sides not in self._counters:
             return self._rolls(sides, 1)[0]
-        faces = self._mode.rolls(self._stream, sides, 1, self.player, self._counters[sides])
-        if not 1 <= faces[0] <= sides:
-            raise self._impossible(faces, sides, 1)
-        return faces[0]
+        # With nothing to undo and nobody to tell, the counters can be changed in place.
+        player, counters = self.player, self._counters[sides]
+        face = single.pick(self._stream, sides, player, counters)
+        if face < 1 or face > sides:
+            raise self._impossible([face], sides, 1)
+        single.note(face, sides, player, counters)
+        return face
 
     def _rolls(self, sides: int, count: int) -> list[int]:
         sides, count = check_bound(sides, "sides"), check_count(count)

@@ -7,13 +7,12 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import msgspec
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from rollbook.errors import RollbookError
 from rollbook.games.dice_room import OWNER
-from rollbook.room import addresses, credentials, requests
+from rollbook.room import addresses, credentials, requests, wire
 from rollbook.room.commands import Actor
 from rollbook.room.limits import BODY_SECONDS, MAX_BODY_BYTES
 from rollbook.room.lobby import Lobby
@@ -108,7 +107,7 @@ class Operation:
 
 
 def json_response(value: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
-    content = value if isinstance(value, bytes) else msgspec.json.encode(value)
+    content = value if isinstance(value, bytes) else wire.encode(value)
     return Response(content, status, {**HEADERS, **(headers or {})}, "application/json")
 
 
