@@ -136,6 +136,7 @@ def test_the_tail_counts_on_the_side_where_it_lies():
     assert up.at_most(6) == down.at_least(-6) == Fraction(5, 6)
     assert (up.minimum, up.maximum, down.minimum, down.maximum) == (1, None, None, -1)
     assert (up.percentile(0), down.percentile(100)) == (1, -1)
+    assert (odds("1d2!").percentile(50), odds("-1d2!").percentile(50)) == (1, -3)
     for endless, percent in ((up, 100), (down, 0)):
         with pytest.raises(RollbookError, match="no end"):
             endless.percentile(percent)

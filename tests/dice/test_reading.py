@@ -132,6 +132,7 @@ def test_text_means_what_the_rules_say(text, faces, total):
         ("6xd6", "ambiguous", 1, "6*d6"),
         ("5d10cs>=8", "ambiguous", 4, "5d10>=8"),
         ("1d20 d6", "ambiguous", 5, "1d20+d6"),
+        ("1d20d6", "ambiguous", 4, "1d20+d6"),
         ("1d20 dF", "ambiguous", 5, "1d20+dF"),
         ("1d6!!!", "ambiguous", 5, "1d6!!"),
         ("{2d6+1d8}kh2", "ambiguous", 0, "{1d6,1d6,1d8}kh2"),

@@ -230,7 +230,7 @@ class _Parser:
     def modifier(self, amount: Node | None) -> Modifier | None:
         token = self.peek()
         name = token.text
-        if name == "d" and (token.spaced or self.peek(1).text in ("%", "(")):
+        if name == "d" and self.is_more_dice(amount):
             return None
         if name in _KEEPS:
             self.take()
@@ -265,6 +265,17 @@ class _Parser:
         if self.peek().text in _SIGNS and self.peek().start == start:
             raise self.error("syntax", "a sign needs a comparison before it, as f=-1", self.peek())
         return Condition(comparison, self.integer("a condition"), Place(start, self.passed))
+
+    def is_more_dice(self, amount: Node | None) -> bool:
+        """A bare d with a plus missing: that of `1d20 d6`, or of `1d20d6`, which would drop all."""
+        after = self.peek(1)
+        if self.peek().spaced or after.text in ("%", "("):
+            return True
+        return (
+            after.is_whole
+            and isinstance(amount, Number)
+            and int(after.text) >= max(2, amount.value)
+        )
 
     def number_follows(self) -> bool:
         """The 1 of `2d20kh 1d6` starts another term, with a plus missing."""

@@ -12,7 +12,8 @@ from rollbook.luck import Mode, Pure
 def print_rolls(rolls: Iterator[Roll], seed: str, mode: Mode) -> None:
     for roll in rolls:
         print(roll)
-    print(f"seed: {seed if seed.isprintable() and seed == seed.strip() else repr(seed)}")
+    is_plain = seed and seed.isprintable() and seed == seed.strip()
+    print(f"seed: {seed if is_plain else repr(seed)}")
     if not isinstance(mode, Pure):
         print(f"mode: {mode.name}. {mode.description}")
 

@@ -144,7 +144,7 @@ def mixed(parts: Iterable[tuple[int, Chances]], denominator: int, work: Work) ->
     """Each part with the chance `share / denominator`. Shares that fall short could be anything."""
     shared = [(share, part) for share, part in parts if share]
     common = 1
-    for each in {part.denominator for _, part in shared}:
+    for each in dict.fromkeys(part.denominator for _, part in shared):
         work.spend(2 * dividing(common.bit_length(), each.bit_length()))
         common = math.lcm(common, each)
     bits = common.bit_length() + denominator.bit_length()

@@ -84,11 +84,11 @@ class Odds:
         """The lowest total that at least `percent` in 100 rolls do not exceed. 50 is the median."""
         if not 0 <= _number(percent) <= 100:
             raise InvalidValueError(f"a percentile is from 0 to 100, not {shown(percent)}")
+        if percent == 100 and not self._open_above:
+            return self._totals[-1]
         needed = math.ceil(Fraction(str(percent)) * self._denominator / 100)
+        reached = self._missing if self._open_below and not self._open_above else 0
         if needed or not self._open_below:
-            reached = self._missing if self._open_below and not self._open_above else 0
-            if percent == 100 and not self._open_above:
-                return self._totals[-1]
             for total, weight in zip(self._totals, self._weights, strict=True):
                 reached += weight
                 if reached >= needed:
