@@ -7,6 +7,7 @@ import pytest
 
 from rollbook.lint import lint_source
 from rollbook.lint.rules import EXEMPTIBLE
+from tests.support import ROOT
 
 CASES = {
     f"{file.stem}: {title}": source
@@ -31,3 +32,13 @@ def test_exactly_the_marked_lines_are_reported(title):
 
 def test_every_rule_has_a_case_that_breaks_it():
     assert {code for source in CASES.values() for _, code in marked(source)} == {*EXEMPTIBLE}
+
+
+@pytest.mark.parametrize("code", EXEMPTIBLE)
+def test_the_manual_has_a_wrong_and_a_right_example_of_each_rule(code):
+    manual = (ROOT / "docs" / "lint.md").read_text(encoding="utf-8")
+    wrong, right = re.search(
+        rf"### {code}.*?# wrong\n(.*?)# right\n(.*?)```", manual, re.S
+    ).groups()
+    assert [finding.code for finding in lint_source(wrong)] == [code]
+    assert lint_source(right) == []

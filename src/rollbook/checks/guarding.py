@@ -19,7 +19,6 @@ from typing import Any, NoReturn
 
 from rollbook.errors import RollbookError
 
-# rollbook: allow[RB101] the guard must know the generator and the code that it forbids
 _SHARED, _SEEDING = random.random.__self__, random.Random.seed.__code__  # type: ignore[attr-defined]
 
 _ENTROPY = {"urandom", "getrandom", "generate_time_safe", "UuidCreate", "RAND_bytes"}
@@ -132,7 +131,7 @@ class _Watch:
 
     def _hold_numpy(self) -> None:
         """The hook cannot see NumPy's compiled calls, but each of them takes a lock first."""
-        numpy: Any = sys.modules.get("numpy.random")  # rollbook: allow[RB103] to forbid it
+        numpy: Any = sys.modules.get("numpy.random")
         if self._holds_numpy or not hasattr(numpy, "set_bit_generator"):
             return
         self._holds_numpy = True
@@ -152,19 +151,13 @@ class _Watch:
 
 @contextlib.contextmanager
 def _numpy_locked_by(lock: object, numpy: Any) -> Iterator[None]:
-    # rollbook: allow[RB103] the global generator is put aside, and put back as it was
-    usual, state, swap, put_back = (
-        numpy.get_bit_generator(),
-        numpy.get_state(legacy=False),
-        numpy.set_bit_generator,
-        numpy.set_state,
-    )
-    swap(type("Guarded", (numpy.MT19937,), {"lock": lock})(0))
+    usual, state = numpy.get_bit_generator(), numpy.get_state(legacy=False)
+    numpy.set_bit_generator(type("Guarded", (numpy.MT19937,), {"lock": lock})(0))
     try:
         yield
     finally:
-        swap(usual)
-        put_back(state)
+        numpy.set_bit_generator(usual)
+        numpy.set_state(state)
 
 
 def _is_overwritten(frame: FrameType) -> bool:

@@ -15,44 +15,26 @@ from rollbook.lint.reach import Onward, later_reads, reaches_result
 from rollbook.lint.rules import LISTING_ORDER, SET_ORDER, Breach
 from rollbook.lint.values import Values
 
+
+def _words(text: str) -> set[str]:
+    return set(text.split())
+
+
 _LISTING_METHODS = {"iterdir", "glob", "rglob"}
-_ORDER_FREE = {"set", "frozenset", "len", "any", "all", "bool", "fsum", "prod", "gcd", "lcm"}
+_ORDER_FREE = _words("set frozenset len any all bool fsum prod gcd lcm mean fmean median")
 _RANKING = {"sorted", "min", "max", "nsmallest", "nlargest"}
-_KEEPS_ORDER = {
-    *("list", "tuple", "iter", "enumerate", "zip", "map", "filter", "reversed", "dict", "deque"),
-    *("chain", "from_iterable", "fromkeys", "Counter", "OrderedDict", "zip_longest", "cycle"),
-    *("combinations", "permutations", "product", "pairwise", "accumulate", "groupby", "batched"),
-    *("array", "fromiter", "tqdm"),
-}
+_KEEPS_ORDER = _words("""list tuple iter enumerate zip map filter reversed dict deque chain
+    from_iterable fromkeys Counter OrderedDict zip_longest cycle combinations permutations product
+    pairwise accumulate groupby batched array fromiter tqdm join str repr format""")
 _NUMBERS_ITEMS = {"enumerate", "zip", "zip_longest", "pairwise", "accumulate", "groupby", "batched"}
-_USES_ORDER = {
-    "join",
-    "next",
-    "islice",
-    "reduce",
-    "str",
-    "repr",
-    "format",
-    "writelines",
-    "writerow",
-}
+_USES_ORDER = _words("next islice reduce writelines writerow")
 _PICKS = {"choice", "choices", "sample", "shuffle", "shuffled", "draw", "resolve_draw", "pick"}
-_SET_METHODS = {
-    *("union", "intersection", "difference", "symmetric_difference", "isdisjoint", "issubset"),
-    *("issuperset", "difference_update", "intersection_update", "symmetric_difference_update"),
-}
-_SAFE_METHODS = {
-    "append",
-    "extend",
-    "remove",
-    "count",
-    "get",
-    "clear",
-    "setdefault",
-    "update",
-    "__getitem__",
-}
+_SET_METHODS = _words("""union intersection difference symmetric_difference isdisjoint issubset
+    issuperset difference_update intersection_update symmetric_difference_update""")
+_SAFE_METHODS = _words("append extend remove count get clear setdefault update __getitem__")
 _LENGTH_TESTS = {ast.Eq: "one", ast.LtE: "one", ast.NotEq: "more", ast.Gt: "more"}
+_TYING_KEYS = _words("""len count abs get score points hp health cost speed initiative priority
+    distance weight strength level""")
 _UNIQUE_KEYS = {"str", "repr", "name", "id", "index", "key", "path", "value", "seat"}
 
 
@@ -72,6 +54,9 @@ def _is_listing(call: ast.expr, values: Values) -> bool:
         return False
     if values.of(call.func):
         return any(BANNED.get(name) == LISTING_ORDER for name in values.names(call.func))
+    match call.func:
+        case ast.Attribute(value=ast.Call(func=maker), attr="walk"):
+            return last_name(maker) == "Path"
     return getattr(call.func, "attr", "") in _LISTING_METHODS
 
 
@@ -95,7 +80,7 @@ class _Order:
                 pass
             case ast.For() | ast.AsyncFor() | ast.comprehension() if node is parent.iter:
                 pass
-            case ast.Starred():
+            case ast.Starred() | ast.BinOp(left=ast.Constant(value=str()), op=ast.Mod()):
                 pass
             case ast.Call() if node in parent.args:
                 called = last_name(parent.func)
@@ -121,6 +106,8 @@ class _Order:
                 if isinstance(whole, ast.DictComp):
                     return self._table(whole)
                 return [] if isinstance(whole, ast.SetComp) else [whole]
+            case ast.Compare(comparators=[ast.List(elts=[]) | ast.Tuple(elts=[])]):
+                return []
             case ast.Compare():
                 is_lookup = isinstance(parent.ops[0], ast.In | ast.NotIn | ast.Is | ast.IsNot)
                 return [] if is_lookup or is_mapping(node, self.module) else None
@@ -133,7 +120,9 @@ class _Order:
                 if isinstance(holder, ast.Call):
                     return self._through_call(parent, holder)
                 return [] if isinstance(holder, ast.Set) else [holder]
-            case ast.BoolOp() | ast.BinOp(op=ast.Add()):
+            case ast.BoolOp() | ast.BinOp(op=ast.Add() | ast.Mod()):
+                return [parent]
+            case ast.FormattedValue() | ast.JoinedStr():
                 return [parent]
             case ast.AugAssign():
                 return [] if node is parent.target else [parent.target]
@@ -262,6 +251,8 @@ def _may_tie(ranking: str, key: ast.expr | None) -> bool:
     """
     if key is None:
         return False
+    if draws(key):
+        return True
     measure = key.body if isinstance(key, ast.Lambda) else key
     if isinstance(measure, ast.UnaryOp):
         measure = measure.operand
@@ -269,5 +260,5 @@ def _may_tie(ranking: str, key: ast.expr | None) -> bool:
         return False
     name = last_name(getattr(measure, "func", measure))
     if ranking == "sorted":
-        return name in ("len", "count", "abs", "get")
+        return name in _TYING_KEYS
     return name not in _UNIQUE_KEYS

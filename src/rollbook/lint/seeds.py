@@ -177,7 +177,8 @@ def _reuses(flow: Flow, seeds: dict[ast.AST, ast.expr], module: Module) -> Itera
             spender = node
         for following in flow.after[step] if len(places) > (spender is None) else ():
             if spender is not None and spent.get(flow.nodes[following]) in places:
-                first_spender.setdefault(flow.nodes[following], spender)
+                if not _exclude_each_other(spender, flow.nodes[following], module):
+                    first_spender.setdefault(flow.nodes[following], spender)
             elif (state := (following, places, spender is None)) not in seen:
                 seen.add(state)
                 waiting.append((following, places, spender))
@@ -186,7 +187,35 @@ def _reuses(flow: Flow, seeds: dict[ast.AST, ast.expr], module: Module) -> Itera
         yield Breach(seeds[call], SEED_REUSED, f"{module.spelling(seeds[call])} was spent {when}")
 
 
+def _exclude_each_other(one: ast.AST, other: ast.AST, module: Module) -> bool:
+    """Whether two nodes sit under opposite tests, as `if a:` and then `if not a:`."""
+    mine, theirs = _conditions(one, module), _conditions(other, module)
+    in_loop = any(isinstance(above, ast.For | ast.While) for above in module.ancestors(one))
+    return not in_loop and any(theirs.get(test, value) != value for test, value in mine.items())
+
+
+def _conditions(node: ast.AST, module: Module) -> dict[str, str]:
+    """What the tests around `node` say: each expression's text, with its value or its truth."""
+    known = {}
+    for above in module.ancestors(node):
+        if isinstance(above, ast.If) and node in above.body:
+            match above.test:
+                case ast.UnaryOp(ast.Not(), subject):
+                    known[f"bool({ast.unparse(subject)})"] = "False"
+                case ast.Compare(subject, [ast.Eq()], [ast.Constant(value)]):
+                    known[ast.unparse(subject)] = repr(value)
+                case subject:
+                    known[f"bool({ast.unparse(subject)})"] = "True"
+        node = above
+    return known
+
+
 def _stored_by(node: ast.AST, module: Module) -> Place | None:
+    match node:
+        case ast.Call(ast.Attribute(value=owner), [ast.Name() as given]):
+            # As in `self.keep(next_seed)`, after which `self.seed` may well be new.
+            is_next = any(_seed_before(one, module) for one in module.bindings_for(given))
+            return _place(owner, module) if is_next else None
     if isinstance(getattr(node, "ctx", None), ast.Store):
         return _place(node, module)
     if isinstance(node, ast.MatchAs) and node in module.variable_of:
@@ -256,7 +285,7 @@ def _is_lost(target: ast.Name, module: Module) -> bool:
     keeps = {read for read in variable.reads if _keeps(read, module)}
     if any(read not in flow.step_of for read in keeps):
         return False  # an inner function has it
-    overwrites = set(variable.bindings)
+    overwrites = {one for one in variable.bindings if not _exclude_each_other(target, one, module)}
     waiting, seen = [flow.step_of[target]], set()
     while waiting:
         for step in flow.after[waiting.pop()]:
