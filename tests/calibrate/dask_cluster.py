@@ -36,22 +36,22 @@ async def serve():
         sys.argv[1], host="127.0.0.1", nthreads=int(sys.argv[2]), dashboard=False,
         dashboard_address="127.0.0.1:0", local_directory=".",
     ) as worker:
-        open(f"ready-{os.getpid()}", "x").close()
+        open(sys.argv[3], "x").close()
         await worker.finished()
 asyncio.run(serve())
 """
 
 
 @contextlib.contextmanager
-def dask_cluster(folder, workers=2, threads=1):
-    """Yields `address`, the `workers`' processes, and `add_workers(count, folder)`."""
+def dask_cluster(folder, threads=1):
+    """Yields the scheduler's `address`, and the processes of its two `workers`."""
     with contextlib.ExitStack() as stack:
         log = stack.enter_context((folder / "dask.log").open("wb"))
 
-        def start(code, *arguments, cwd=folder):
+        def start(code, *arguments):
             command = [sys.executable, "-c", LOOPBACK_ONLY + code, *map(str, arguments)]
             environment = {**os.environ, "DASK_TEMPORARY_DIRECTORY": str(folder)}
-            process = subprocess.Popen(command, cwd=cwd, env=environment, stdout=log, stderr=log)
+            process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
             stack.callback(process.wait)
             stack.callback(process.kill)
             return process
@@ -63,14 +63,9 @@ def dask_cluster(folder, workers=2, threads=1):
                 time.sleep(0.05)
             raise RuntimeError((folder / "dask.log").read_text(encoding="utf-8"))
 
-        def add_workers(count, cwd=folder):
-            added = [start(WORKER, address, threads, cwd=cwd) for _ in range(count)]
-            for process in added:
-                wait_for(process, (cwd / f"ready-{process.pid}").stat)
-            return added
-
         file = folder / "scheduler.json"
         address = wait_for(start(SCHEDULER, file), lambda: json.loads(file.read_bytes())["address"])
-        yield SimpleNamespace(
-            address=address, workers=add_workers(workers), add_workers=add_workers
-        )
+        workers = [start(WORKER, address, threads, f"ready-{number}") for number in range(2)]
+        for number, process in enumerate(workers):
+            wait_for(process, (folder / f"ready-{number}").stat)
+        yield SimpleNamespace(address=address, workers=workers)

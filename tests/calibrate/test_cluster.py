@@ -1,23 +1,25 @@
+import re
 import shutil
 import socket
+import subprocess
+import sys
 
+import psutil
 import pytest
 
 from rollbook.calibrate import cluster as cluster_module
 from rollbook.calibrate import running
-from rollbook.calibrate.errors import SourcesDifferError, StudyError
+from rollbook.calibrate.errors import StudyError
 from tests.calibrate import fixtures
-from tests.calibrate.dask_cluster import dask_cluster
+from tests.calibrate.dask_cluster import LOOPBACK_ONLY, dask_cluster
 from tests.calibrate.studies import study_json, without_timings
 
 SLOW = {"game": "race:Race", "bots": ["race:slow", "race:wanders"], "games": 160}
 
 
-def folder_with_the_game(folder, extra=""):
+def folder_with_the_game(folder):
     folder.mkdir()
     shutil.copy(fixtures.__file__, folder / "race.py")
-    with (folder / "race.py").open("a", encoding="utf-8") as file:
-        file.write(extra)
     return folder
 
 
@@ -46,11 +48,16 @@ def test_a_cluster_changes_no_result_and_a_worker_with_other_sources_stops_it(
         remote = study_json(**SLOW, run={**on_dask, "progress": kill_a_worker})
         assert 0 < killed_at[0] < SLOW["games"]
         assert remote["timings"]["executor"] == "dask"
+        assert not psutil.Process(cluster.workers[1].pid).children()
         assert without_timings(remote) == without_timings(study_json(**SLOW, run={"jobs": 2}))
 
-        cluster.add_workers(1, folder_with_the_game(tmp_path / "stale", "# an older copy\n"))
-        with pytest.raises(SourcesDifferError, match=r"worker tcp://127.0.0.1.* differ in race.py"):
-            study_json(**SLOW, run=on_dask)
+        with (tmp_path / "cluster" / "race.py").open("a", encoding="utf-8") as file:
+            file.write("# not the client's copy\n")
+        command = [sys.executable, "-c", f"{LOOPBACK_ONLY}from rollbook.cli import main; main()"]
+        command += ["calibrate", "race:Race", "--bots", "race:says,race:wanders"]
+        done = subprocess.run([*command, "--scheduler", cluster.address], capture_output=True)
+        assert done.returncode == 1
+        assert re.search(rb"worker tcp://127.0.0.1.* differ in race.py", done.stderr)
     assert "refused socket" not in (tmp_path / "cluster" / "dask.log").read_text(encoding="utf-8")
 
 

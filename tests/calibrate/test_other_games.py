@@ -3,14 +3,16 @@ import json
 import subprocess
 import sys
 
+import msgspec
 import numpy as np
 import pytest
 
 from rollbook.calibrate import Outcome
+from rollbook.calibrate.design import Design
 from rollbook.calibrate.errors import StudyError
 from rollbook.calibrate.loading import load_study
 from rollbook.calibrate.process import Worker
-from rollbook.calibrate.records import differences, ended_from
+from rollbook.calibrate.records import Ended, differences, ended_from, record_of
 from rollbook.calibrate.sandbox import UUID_MASK, Mulberry32
 from rollbook.calibrate.settings import study_from
 from rollbook.canonical import hash_of
@@ -61,7 +63,7 @@ def test_rlcards_uno_repeats_in_a_fresh_process_and_in_any_order():
     assert {game["status"] for game in runs[0]} == {"complete"}
     assert len({game["trace_hash"] for game in runs[0][::2]}) == 6  # one for each deal
     assert not any(map(differences, *runs))
-    assert "uno.py" in paths
+    assert "rlcard_uno.py" in paths
     assert "rlcard" in libraries
 
 
@@ -111,6 +113,12 @@ def test_a_program_that_breaks_the_protocol_fails_that_game_alone():
 def test_an_outcome_that_makes_no_sense_is_refused(outcome):
     with pytest.raises(StudyError, match=r"; (give|use) "):
         ended_from(outcome, 2, 100)
+
+
+def test_a_message_that_is_not_text_is_still_recorded():
+    design = Design(study_from({"game": "any", "bots": "a,b"}), 2, {})
+    record = record_of(design, 0, Ended("exception", error="\ud800 🎲"), 0)
+    assert msgspec.json.decode(record.text)["error"] == "? 🎲"
 
 
 def test_an_outcome_may_use_numpy_and_report_its_own_failure():

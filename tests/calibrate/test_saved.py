@@ -1,6 +1,7 @@
 """Replaying and comparing finished studies."""
 
 import copy
+import json
 
 import pytest
 
@@ -25,6 +26,12 @@ def study(original):
 def test_a_prefix_replays(study, tmp_path):
     replayed = replay_study(saved(study, tmp_path / "study.json"), games=6)
     assert (replayed["games"], replayed["same"], replayed["same_sources"]) == (6, True, True)
+
+
+def test_a_study_replays_after_its_keys_were_sorted(study, tmp_path):
+    assert list(study["bots"]) != sorted(study["bots"])
+    (tmp_path / "study.json").write_text(json.dumps(study, sort_keys=True), encoding="utf-16")
+    assert replay_study(tmp_path / "study.json", games=2)["same"]
 
 
 def test_games_and_sources_are_judged_apart_and_timings_not_at_all(study, tmp_path):

@@ -93,6 +93,14 @@ def test_a_study_that_cannot_be_played_is_refused_before_any_game(settings, mess
         worker.describe()
 
 
+def test_a_source_that_was_changed_and_put_back_still_differs(tmp_path):
+    (tmp_path / "cards.txt").write_text("edited", encoding="utf-8")
+    with Worker(study_of(f"{HERE}:says", folder=str(tmp_path)), ["cards.txt"]) as worker:
+        worker.describe()
+        (tmp_path / "cards.txt").write_text("as it was", encoding="utf-8")
+        assert worker.hashes() == {"cards.txt": "changed"}
+
+
 def test_a_fixed_option_is_no_longer_a_factor():
     with Worker(study_of(f"{HERE}:says", options={"team": ["a", "b"]})) as worker:
         assert list(worker.describe().factors) == ["lane"]

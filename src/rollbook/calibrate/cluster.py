@@ -25,8 +25,8 @@ CONNECT_SECONDS = 10
 WAIT_FOR_WORKERS_SECONDS = 120
 _ASK_EVERY_SECONDS = 2
 
-_crews: dict[str, Crew] = {}
-"""On a Dask worker: the crew of each study that it serves."""
+_crews: dict[str, Crew | None] = {}
+"""On a Dask worker: the crew of each study, or None once that is over."""
 
 
 class Cluster:
@@ -126,12 +126,15 @@ class _Parcel:
         self.study, self.hashes, self.numbers = study, hashes, numbers
 
 
-def _play(token: str, parcel: _Parcel) -> Batch:
+def _play(token: str, parcel: _Parcel) -> Batch | None:
     address = distributed.get_worker().address
     names = list(parcel.hashes)
     if token not in _crews:
         _compare(parcel.hashes, _hashes_here(parcel.study, names), address)
-    batch = _crews.setdefault(token, Crew(parcel.study, names)).play(parcel.numbers)
+    crew = _crews.setdefault(token, Crew(parcel.study, names))
+    if crew is None:  # this task was still in the queue when the study stopped
+        return None
+    batch = crew.play(parcel.numbers)
     _compare(parcel.hashes, batch.hashes, address)
     return batch
 
@@ -150,5 +153,6 @@ def _compare(ours: Mapping[str, str], theirs: Mapping[str, str], address: str) -
 
 
 def _dismiss(token: str) -> None:
-    if crew := _crews.pop(token, None):
+    crew, _crews[token] = _crews.get(token), None
+    if crew is not None:
         crew.close()

@@ -85,6 +85,8 @@ def _unsupported(summary: Json) -> Iterator[str]:
     unresolved.sort(key=lambda each: -abs(each["difference"]))
     for each in unresolved[:MOST_PAIRS_NAMED]:
         ahead, behind = (each["a"], each["b"])[:: 1 if each["difference"] >= 0 else -1]
+        size = 100 * abs(each["difference"])
+        lead = f"{size:.1f}" if size >= 0.1 else "under 0.1"
         if each["more_games"] is None:
             yield (
                 f"{ahead} and {behind} are not ordered: they won equally often, so there is no "
@@ -93,7 +95,7 @@ def _unsupported(summary: Json) -> Iterator[str]:
         else:
             yield (
                 f"{ahead} and {behind} are not ordered: {ahead} leads by "
-                f"{100 * abs(each['difference']):.2g} points of win share, which chance could "
+                f"{lead} points of win share, which chance could "
                 f"give. If that lead is real, about {about(each['more_games'])} more games "
                 "would settle it."
             )

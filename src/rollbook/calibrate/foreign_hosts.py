@@ -7,7 +7,6 @@ import copy
 import dataclasses
 import inspect
 import json
-import os
 import queue
 import shutil
 import subprocess
@@ -90,7 +89,7 @@ class ProgramHost:
                 [shutil.which(program) or program, *arguments],  # `which` finds npx.cmd on Windows
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                start_new_session=os.name == "posix",  # so that Ctrl-C fails no game
+                process_group=0,
             )
         except OSError as error:
             raise StudyError(

@@ -9,6 +9,7 @@ import contextlib
 import json
 import os
 import pickle
+import signal
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -87,6 +88,7 @@ class Worker:
             [sys.executable, "-P", "-c", _START, path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            process_group=0,  # Ctrl-C is for the parent to act on
             env={**os.environ, "PYTHONHASHSEED": str(self._hash_seed)},
         )
         try:
@@ -144,12 +146,15 @@ class Worker:
 
 
 def end_process(process: subprocess.Popen[bytes], patience: float) -> None:
-    """Close its input, which asks it to end; then insist."""
+    """Close its input, which asks it to end; then insist. It must lead its own process group."""
     assert process.stdin is not None
     with contextlib.suppress(OSError):
         process.stdin.close()
     try:
         process.wait(patience)
     except subprocess.TimeoutExpired:
+        if hasattr(os, "killpg"):  # what a wrapper such as npx started goes too
+            with contextlib.suppress(OSError):
+                os.killpg(process.pid, signal.SIGKILL)
         process.kill()
         process.wait()

@@ -17,7 +17,7 @@ from rollbook.errors import shown
 TIMING = "seconds"
 """The one field of a game that may differ when it is played again."""
 
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Ended(NamedTuple):
@@ -95,8 +95,9 @@ def record_of(design: Design, number: int, ended: Ended, seconds: float) -> Reco
             TIMING: round(seconds, 6),
         }
     )
-    if not text.isascii():  # a game's own messages may hold what UTF-8 cannot
-        text = text.encode(errors="backslashreplace").decode()
+    if "\\ud" in text:  # a game's own messages may hold a lone surrogate, which is not text
+        whole = json.dumps(json.loads(text), ensure_ascii=False).encode(errors="replace")
+        text = _encode(json.loads(whole))
     return Record(text, ended.status != "complete", ended.log, ended.details)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import statistics
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -54,7 +55,7 @@ def rehearse(study: Study) -> Rehearsal:
         "fields": fields,
         "likely_causes": _causes(study, numbers, games) if fields else [],
     }
-    seconds = min(game[TIMING] for game in games)
+    seconds = statistics.median(game[TIMING] for game in games)  # the first may be a slow one
     return Rehearsal(description, design, paths, libraries, seconds, check)
 
 

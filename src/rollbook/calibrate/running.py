@@ -26,10 +26,11 @@ import rollbook
 from rollbook.calibrate import clock, sources
 from rollbook.calibrate.errors import SourcesDifferError, StudyError
 from rollbook.calibrate.executors import Batch, Executor, LocalPool, usable_cores
+from rollbook.calibrate.failures import FOLDER, FailureLogs
 from rollbook.calibrate.findings import counted, findings, listed
 from rollbook.calibrate.journal import PATTERN, Journal
-from rollbook.calibrate.records import Record
 from rollbook.calibrate.repeating import Rehearsal, rehearse
+from rollbook.calibrate.saved import saved_settings
 from rollbook.calibrate.settings import Study
 from rollbook.calibrate.study_file import study_lines
 from rollbook.calibrate.summary import results
@@ -41,7 +42,6 @@ from rollbook.files import write_whole
 BATCH_SECONDS = 0.5
 """Twice the least that is worth sending to a cluster, since games vary."""
 MAX_JOBS = 1_024
-FAILURES = "failures"
 
 
 @dataclass(frozen=True)
@@ -89,13 +89,13 @@ def run_study(
             "workers": workers,
             "resumed_blocks": run.resumed,
         }
-        failures = run.keep_failures()
         if out is not None:
             _write_files(out, summary, run.games())
         if copy_to is not None:
             copy_to.writelines(study_lines(summary, run.games()))
+        run.failure_logs.keep(summary["design"]["games"])
         run.journal.discard()
-    return Finished(summary, failures)
+    return Finished(summary, run.failure_logs.folder if summary["failures"] else None)
 
 
 class _Run:
@@ -114,7 +114,8 @@ class _Run:
         self._versions = _versions(rehearsal)
         identity = json.dumps([study.to_json(), self._hashes, self._versions])
         self.journal = Journal(folder, sha256_hex(identity))
-        self._pending_failures = self.journal.path.with_suffix(f".{FAILURES}")
+        head = {**saved_settings(study), "sources": {"start": {"files": self._hashes}}}
+        self.failure_logs = FailureLogs(self.journal.path, head)
         self._tally = Tally(design)
         self._seconds_a_block = rehearsal.seconds_a_game * design.games_per_block
         self.resumed = len(self.journal)
@@ -156,7 +157,7 @@ class _Run:
         changed = sorted({*self._changed, *sources.changed(self._hashes, at_end)})
         summary = {
             "command": command,
-            "settings": self._study.to_json(),
+            **saved_settings(self._study),
             "game": dataclasses.asdict(self._rehearsal.description),
             "design": {
                 "games": tally.games,
@@ -181,20 +182,6 @@ class _Run:
     def games(self) -> Iterator[str]:
         blocks = itertools.islice(self.journal.blocks_from(0), self._tally.blocks)
         return itertools.chain.from_iterable(blocks)
-
-    def keep_failures(self) -> Path | None:
-        """Put this study's logs in the place of an earlier study's."""
-        kept = self._folder / FAILURES
-        for path in sorted(kept.glob("game-[0-9]*.json*")):
-            path.unlink()
-        for path in sorted(self._pending_failures.glob("game-*")):
-            if int(path.stem.removeprefix("game-")) < self._tally.games:
-                kept.mkdir(exist_ok=True)
-                path.replace(kept / path.name)
-        shutil.rmtree(self._pending_failures, ignore_errors=True)
-        with contextlib.suppress(OSError):
-            kept.rmdir()  # only if it is empty
-        return kept if self._tally.failures else None
 
     def close(self) -> None:
         self.journal.close()
@@ -238,7 +225,7 @@ class _Run:
         self._seconds_a_block = batch.seconds / len(batch.numbers) * size
         for number, record in zip(batch.numbers, batch.records, strict=True):
             if record.failed:
-                self._write_failure(number, record)
+                self.failure_logs.add(number, record)
         self.journal.add(
             (batch.numbers[at] // size, [record.text for record in batch.records[at : at + size]])
             for at in range(0, len(batch.numbers), size)
@@ -255,20 +242,6 @@ class _Run:
             name: won / appearances for name, won in zip(tally.names, tally.totals, strict=True)
         }
         self._progress(tally.games, self._design.games, shares)
-
-    def _write_failure(self, number: int, record: Record) -> None:
-        """A study of that one game, which plays its bots again too; and the match's own log."""
-        self._pending_failures.mkdir(exist_ok=True)
-        path = self._pending_failures / f"game-{number}.json"
-        details = (record.details or "").encode(errors="backslashreplace").decode()
-        head = {
-            "traceback": details.splitlines(),
-            "settings": self._study.to_json(),
-            "sources": {"start": {"files": self._hashes}},
-        }
-        write_whole(path, study_lines(head, [record.text]))
-        if record.log is not None:
-            write_whole(path.with_suffix(".jsonl"), [record.log])
 
 
 def _versions(rehearsal: Rehearsal) -> dict[str, str]:
@@ -288,7 +261,7 @@ def _scratch_folder() -> Iterator[Path]:
     try:
         yield folder
     finally:
-        if not (folder / FAILURES).exists():
+        if not (folder / FOLDER).exists():
             shutil.rmtree(folder, ignore_errors=True)
 
 

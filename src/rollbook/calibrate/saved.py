@@ -44,8 +44,8 @@ class _Document(msgspec.Struct):
     settings: dict[str, Any]
     sources: _Sources
     games: Annotated[list[_Game], msgspec.Meta(min_length=1)]
+    order: dict[str, list[str]]
     game: dict[str, Any] = {}
-    versions: dict[str, str] = {}
     void: bool = False
 
 
@@ -58,12 +58,24 @@ class Saved:
     document: dict[str, Json]
 
 
+def saved_settings(study: Study) -> dict[str, Json]:
+    """The order of bots and factors decides the games, and a formatter may sort keys."""
+    order = {"bots": list(study.bots)}
+    if isinstance(study.factors, dict):
+        order["factors"] = list(study.factors)
+    return {"settings": study.to_json(), "order": order}
+
+
 def read_study(path: Path) -> Saved:
     path = path / "study.json" if path.is_dir() else path
     document = read_document(path)
     try:
         checked = msgspec.convert(document, _Document)
-        study = study_from(checked.settings)
+        settings = checked.settings
+        for key, names in checked.order.items():
+            if isinstance(table := settings.get(key), dict):
+                settings[key] = {name: table[name] for name in names if name in table} | table
+        study = study_from(settings)
         hashes = to_json(checked.sources.start.files)
     except (msgspec.ValidationError, RollbookError, UnicodeError) as error:
         raise StudyError(f"{path} is not as rollbook calibrate wrote it: {error}") from None

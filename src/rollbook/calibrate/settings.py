@@ -21,6 +21,7 @@ MAX_SEATS = 64
 MAX_FACTORS = 16
 MAX_VALUES = 1_000
 MAX_TIMEOUT = 1_000_000
+MIN_ALPHA = 1e-8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +68,8 @@ def study_from(settings: Mapping[str, Any]) -> Study:
     if "bots" not in given:
         raise StudyError("name the bots, as in --bots easy,hard or a [bots] table")
     study = Study(**given)
+    if study.alpha < MIN_ALPHA:
+        raise _wrong("alpha", study.alpha, f"at least {MIN_ALPHA:g}")
     if study.design == "cyclic" and isinstance(study.seed, str):
         raise StudyError(f"the cyclic design needs a whole number as seed, not {shown(study.seed)}")
     if study.design == "cyclic" and study.held_out:

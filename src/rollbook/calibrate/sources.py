@@ -81,11 +81,12 @@ def _named_files(study: Study) -> list[Path]:
     found = [path for i, path in enumerate(words) if (i or not path.anchor) and path.is_file()]
     for pattern in study.sources:
         try:
-            matches = [each for path in Path().glob(pattern) for each in (path, *path.rglob("*"))]
+            matches = sorted(Path().glob(pattern))
         except ValueError as error:
             raise StudyError(f"sources has {shown(pattern)}: {error}") from None
         if not matches:
             raise StudyError(f"sources has {shown(pattern)}, which matches no file in {Path.cwd()}")
+        matches += [inner for path in matches for inner in sorted(path.rglob("*"))]
         found += [path for path in matches if "__pycache__" not in path.parts]
     return found
 

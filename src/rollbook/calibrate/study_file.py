@@ -36,9 +36,12 @@ def is_study(path: str | os.PathLike[str]) -> bool:
 
 
 def study_lines(summary: dict[str, Json], games: Iterable[str]) -> Iterator[str]:
-    """The text of study.json: the summary, then each game's JSON on a line of its own."""
+    """The text of study.json: the summary, then each game's JSON on a line of its own.
+
+    It is all ASCII, so that it survives a pipe of any encoding.
+    """
     head = {"format": FORMAT, "version": FORMAT_VERSION, **summary}
-    yield json.dumps(head, indent=1, ensure_ascii=False, allow_nan=False).removesuffix("\n}")
+    yield json.dumps(head, indent=1, allow_nan=False).removesuffix("\n}")
     yield ',\n "games": ['
     separator = "\n  "
     for game in games:

@@ -29,7 +29,7 @@ class Watchdog:
         self._timeout = timeout
         self._deadline: float | None = None
         self._armed: float | None = None
-        signal.signal(signal.SIGINT, self._interrupt)  # Ctrl-C is for the parent to act on
+        signal.signal(signal.SIGINT, self._interrupt)
         threading.Thread(target=self._watch, daemon=True).start()
 
     def start(self) -> float:

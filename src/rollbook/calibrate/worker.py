@@ -38,10 +38,12 @@ class _Service:
     def open(self, study: Study, source_names: Sequence[str]) -> Description:
         self._study = study
         sys.path.append(str(Path.cwd()))
-        if Path(study.folder).is_dir():  # a machine in a cluster may have the game installed
+        # A machine in a cluster may have no such folder, and the game installed instead.
+        if study.folder != "." and Path(study.folder).is_dir():
             os.chdir(study.folder)
-            sys.path.insert(-1, str(Path.cwd()))
+            sys.path.insert(0, str(Path.cwd()))
         self._paths = sources.locate(source_names, ".")
+        self._loaded = sources.hash_files(self._paths)
         self._watchdog = Watchdog(study.timeout)
         self.host, self._packages = _host_for(study)
         description = self.host.description
@@ -57,7 +59,9 @@ class _Service:
         return sources.find_sources(self._study, self._packages)
 
     def hashes(self) -> dict[str, str]:
-        return sources.hash_files(self._paths)
+        """A file that was changed and put back still differs, if it was loaded in between."""
+        now = sources.hash_files(self._paths)
+        return now | dict.fromkeys(sources.changed(self._loaded, now), "changed")
 
     def _play_one(self, number: int) -> Record:
         assert self.host is not None

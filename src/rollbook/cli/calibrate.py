@@ -74,7 +74,7 @@ def command(
         margin=margin,
         stop_early=stop_early,
     )
-    with StudyProgress() as progress:
+    with StudyProgress(bar=not (as_json and sys.stdout.isatty())) as progress:
         try:
             finished = run_study(
                 study,

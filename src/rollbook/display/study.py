@@ -57,7 +57,7 @@ def ranked(summary: Json) -> list[tuple[str, Json]]:
 class StudyProgress:
     """A bar with the standings so far. Where standard error is a file, a line for each tenth."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, bar: bool = True) -> None:
         self._console = Console(stderr=True)
         self._bar = Progress(
             BarColumn(bar_width=16),
@@ -69,7 +69,7 @@ class StudyProgress:
             transient=True,
             refresh_per_second=4,
             redirect_stdout=False,
-            disable=not self._console.is_interactive,
+            disable=not (bar and self._console.is_interactive),
         )
         self._task = self._bar.add_task("checking that games repeat", total=None)
         self._tenths = 0
