@@ -2,18 +2,14 @@
 
 import importlib
 import os
-import pkgutil
 import platform
 import sys
-
-import bench
-
-NOT_BENCHMARKS = ("__main__", "measure")
+from pathlib import Path
 
 
 def main(wanted: list[str]) -> None:
-    modules = pkgutil.iter_modules(bench.__path__)
-    names = [module.name for module in modules if module.name not in NOT_BENCHMARKS]
+    files = sorted(Path(__file__).parent.glob("[a-z]*.py"))
+    names = [file.stem for file in files if "\ndef run(" in file.read_text("utf-8")]
     if unknown := [name for name in wanted if name not in names]:
         sys.exit(f"There is no benchmark {unknown[0]!r}; choose from {', '.join(names)}.")
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")

@@ -8,6 +8,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from rollbook.entropy import fresh_seed
+
 
 def write_whole(path: str | os.PathLike[str], pieces: Iterable[str]) -> None:
     """Write UTF-8 text with line feeds as given. The file is replaced whole, or not at all.
@@ -20,7 +22,7 @@ def write_whole(path: str | os.PathLike[str], pieces: Iterable[str]) -> None:
         _write(target, pieces, compress)
         return
     target = target.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    draft = target.with_name(f".{target.name}.{fresh_seed()[:8]}.part")
     try:
         _write(draft, pieces, compress)
         if target.exists():

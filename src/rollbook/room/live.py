@@ -84,14 +84,14 @@ class Connection:
         self._news.set()
 
     async def run(self) -> None:
-        self._room.listeners.add(self)
+        self._room.listeners[self] = None
         self._tasks = [asyncio.create_task(self._read()), asyncio.create_task(self._write())]
         self._beat_later()
         try:
             done, _ = await asyncio.wait(self._tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
             self._timer.cancel()
-            self._room.listeners.discard(self)
+            del self._room.listeners[self]
             self._room.used_at = clock.seconds()
             for task in self._tasks:
                 task.cancel()

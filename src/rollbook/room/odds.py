@@ -9,8 +9,8 @@ import math
 from rollbook.dice import OddsBudgetError, parse
 from rollbook.room import answers
 
-BUDGET = 400_000
-"""Steps of work for one expression: some tens of milliseconds."""
+BUDGET = 1_500_000
+"""Steps of work for one expression: about 0.15 s at most."""
 MAX_BARS = 60
 FAINT = 1e-4
 """Each end of a chart leaves out totals whose chances add up to less than this."""

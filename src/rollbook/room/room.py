@@ -57,7 +57,7 @@ class Room:
         self.record = record
         self.code = record.code
         self.commitment = table.match.commitment
-        self.listeners: set[Listener] = set()
+        self.listeners: dict[Listener, None] = {}
         self.deleted = False
         self.used_at = clock.seconds()
         self.statistics = Statistics(store, record)

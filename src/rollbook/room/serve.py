@@ -37,7 +37,7 @@ def serve(
     if not math.isfinite(rate_limit) or rate_limit < 0:
         raise InvalidValueError(f"the rate limit is {rate_limit}; use 0 for none, or more")
     database = database or str(Path(platformdirs.user_data_dir("rollbook", False)) / "rooms.sqlite")
-    _allow_many_sockets()
+    allow_many_sockets()
     with listen(host, port) as listener:
         port = listener.getsockname()[1]
         hosts = (
@@ -87,7 +87,7 @@ def listen(host: str, port: int) -> socket.socket:
     return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, listener.detach())
 
 
-def _allow_many_sockets() -> None:
+def allow_many_sockets() -> None:
     if sys.platform != "win32":
         import resource
 
