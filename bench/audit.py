@@ -86,7 +86,7 @@ def _studies() -> Iterator[tuple[str, Trial, int, float | None, float | None]]:
     for bug, mode in BUGS.items():
         yield f"Mercy with {bug} caught", bind(called_broken, mode), OTHER_RUNS, 0.9, None
     yield "sound Mercy called broken", bind(called_broken, Mercy()), OTHER_RUNS, None, 0.05
-    yield "finished Pure record flagged", bind(record_flagged, 4), OTHER_RUNS, None, None
+    yield "finished Pure record flagged", bind(record_flagged, 4), PURE_RUNS, None, None
     yield "finished record flagged, top face x1.25", bind(record_flagged, 5), OTHER_RUNS, None, None
 
 

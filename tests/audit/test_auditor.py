@@ -126,7 +126,7 @@ def test_only_a_finished_record_heeds_the_fixed_test():
     rolls = [*range(1, 7)] * 5 + [6] * 12
     RandomnessService("tests").stream("game", "order").shuffle(rolls)
     live, finished = report_of(6, rolls), report_of(6, rolls, finished=True)
-    assert live.row(6).p_value < 0.05 and not live.verdict.flagged
+    assert live.row(6).p_value < 0.04 and not live.verdict.flagged
     assert "more uneven than chance" in finished.verdict.sentence
 
 

@@ -15,7 +15,8 @@ from rollbook.personalities import PERSONALITIES
 FLAGGED_AT = 20
 NAMED_AT = 100
 LARGEST_E_VALUE = 1e300
-UNEVEN_AT = 0.05
+# These leave a little of 5% for the e-value, which rarely stands at 20 at any one look.
+UNEVEN_AT = 0.04
 TOO_EVEN_AT = 0.005
 
 ALARMS: tuple[Status, ...] = ("biased", "broken")
