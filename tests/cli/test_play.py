@@ -6,6 +6,7 @@ import pytest
 from rollbook import RuleError, replay
 from rollbook.cli import main
 from rollbook.engine import read_log
+from rollbook.games.kuhn import Kuhn
 from rollbook.games.pig import Pig
 from tests.support import ROOT, rollbook
 
@@ -50,6 +51,12 @@ def silent(view, rng):
 @dataclass(frozen=True)
 class Mute(Pig):
     options = property()
+
+
+@dataclass(frozen=True)
+class Unscored(Kuhn):
+    def result(self, deal):
+        raise ZeroDivisionError
 
 
 def play(folder, *arguments, typed=""):
@@ -98,6 +105,12 @@ def test_a_crash_is_saved_beside_an_earlier_one_and_can_be_repeated(tmp_path):
     _, *arguments = shlex.split(done.stderr.partition("Cut it down:")[2])
     again = rollbook(*arguments, cwd=tmp_path, env={"PYTHONPATH": str(ROOT)})
     assert "def test_pig_does_not_raise_key_error" in again.stdout
+
+
+def test_an_end_that_cannot_be_scored_is_still_saved(tmp_path):
+    assert play(tmp_path, f"{HERE}:Unscored", typed="bet\n").returncode == 1
+    with pytest.raises(ZeroDivisionError):
+        replay(tmp_path / "kuhn-crash.jsonl", Unscored)
 
 
 def test_a_bot_with_no_move_ends_the_game_and_says_so(tmp_path):

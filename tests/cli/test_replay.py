@@ -1,11 +1,16 @@
+import io
 import json
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
 from datetime import date
+from subprocess import CompletedProcess
+from unittest.mock import patch
 
 import pytest
 
 from rollbook import Match
 from rollbook.bots import create_bot, play_out
+from rollbook.cli import main
 from rollbook.engine import Failure, log_lines
 from rollbook.errors import InvariantError
 from rollbook.games.pig import Pig
@@ -36,7 +41,16 @@ class Sixes(Pure):
 
 
 def replayed(*arguments):
-    return rollbook("replay", *arguments, cwd=ROOT)
+    """The command, in this process, since starting another costs more than most replays."""
+    out, err = io.StringIO(), io.StringIO()
+    with (
+        patch("sys.argv", ["rollbook", "replay", *map(str, arguments)]),
+        redirect_stdout(out),
+        redirect_stderr(err),
+        pytest.raises(SystemExit) as left,
+    ):
+        main()
+    return CompletedProcess(arguments, left.value.code, out.getvalue(), err.getvalue())
 
 
 def finished(match):
@@ -130,6 +144,15 @@ def test_what_cannot_be_checked_exits_2(log):
         done = replayed(*arguments)
         assert (done.returncode, done.stdout) == (2, "")
         assert message in done.stderr
+
+
+def test_a_study_is_handed_over(tmp_path):
+    rollbook(
+        "calibrate", "kuhn", "--bots=random,random", "--games=4", "--jobs=1", "--out", tmp_path
+    )
+    done = replayed(tmp_path / "study.json", "--games=2")
+    assert (done.returncode, "2 of 4 games" in done.stdout) == (0, True)
+    assert "does not apply to a study" in replayed(tmp_path / "study.json", "--shrink").stderr
 
 
 def test_a_failure_with_no_action_is_shown_as_recorded(log):

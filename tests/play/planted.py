@@ -47,6 +47,11 @@ class BadInvariant(StarCatch):
 
 
 @dataclass(frozen=True)
+class BadKey(StarCatch):
+    program = star_catch_with(keys=("Left",))
+
+
+@dataclass(frozen=True)
 class GreedyPig(Pig):
     def apply(self, table, seat, action, rng):
         if action == "hold" and table.scores[seat] >= 10:

@@ -1,4 +1,4 @@
-from rollbook.play.text import changes, inline, outline, scores
+from rollbook.play.text import brief, changes, inline, outline, scores
 
 
 def test_a_view_is_laid_out_a_field_to_a_line():
@@ -15,6 +15,13 @@ def test_a_view_is_laid_out_a_field_to_a_line():
 def test_a_terminal_is_given_nothing_to_obey():
     hostile = "\x1b[2J\x9b\r\n\u202eé"
     assert inline({hostile: [hostile]}) == r"\x1b[2J\x9b\r\n\u202eé: [\x1b[2J\x9b\r\n\u202eé]"
+
+
+def test_a_roll_reads_with_its_total_first_and_its_dice_together():
+    dice = [{"face": 2, "sides": 6}, {"face": 6, "sides": 6, "exploded": True}]
+    assert brief({"dice": dice, "total": 8}) == (
+        "total: 8, dice (2): {face: [2, 6], sides: 6, exploded: [-, true]}"
+    )
 
 
 def test_changes_name_only_what_differs():

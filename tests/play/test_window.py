@@ -92,6 +92,7 @@ def actions_in(log):
             ["start", [320, 200], "+space", "-space"],
         ),
     ],
+    ids=["star-catch", "touch-me-when"],
 )
 def test_a_scripted_run_replays_to_the_pixel_in_a_fresh_process(
     desktop, tmp_path, game, option, script, inputs
@@ -164,6 +165,11 @@ def test_a_crash_writes_its_log_and_the_command_that_it_prints_repeats_it(deskto
     again = rollbook(*arguments, cwd=tmp_path, env=desktop)
     assert (again.returncode, "That happens again" in again.stdout) == (1, True)
     assert "no longer happens" in rollbook(*arguments[:2], cwd=tmp_path).stdout
+
+
+def test_a_misspelled_key_is_refused_and_not_left_dead(desktop):
+    done = rollbook("play", "tests.play.planted:BadKey", env=desktop)
+    assert (done.returncode, "no key called 'Left'; use 'left'" in done.stderr) == (2, True)
 
 
 def test_far_and_empty_shapes_are_painted_without_harm():

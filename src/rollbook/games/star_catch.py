@@ -164,7 +164,7 @@ def view(model: Model) -> Iterator[Shape]:
         yield Text(18, 58, f"streak {model.streak}  ×{_multiplier(model)}", 16, GOLD, "left")
     if not left:
         yield Text(WIDTH // 2, 180, "Time!", 28, PALE)
-        yield Text(WIDTH // 2, 240, f"{model.score} points", 54, GOLD)
+        yield Text(WIDTH // 2, 240, f"Score: {model.score}", 54, GOLD)
 
 
 @dataclass(frozen=True)

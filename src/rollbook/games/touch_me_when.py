@@ -13,7 +13,7 @@ from rollbook.streams import check_bound
 
 WIDTH, HEIGHT, RATE = 640, 480, 60
 FORMS = ("circle", "square", "triangle", "diamond")
-# These stay apart under the common kinds of colour blindness.
+# No two differ only as red does from green.
 COLOURS = {"orange": 0xE69F00, "sky": 0x56B4E9, "red": 0xB3261E, "navy": 0x23306B}
 FULL_MARKS, PENALTY = 100, 50
 TOO_SOON = 8  # ticks. Nobody sees a pair so quickly, so such a tap was late for the one before
@@ -128,7 +128,7 @@ TITLE = (
 def view(model: Model) -> Iterator[Shape]:
     yield BACKDROP
     if over(model):
-        yield Text(MIDDLE, 200, f"{model.score} points", 54, PAPER)
+        yield Text(MIDDLE, 200, f"Score: {model.score}", 54, PAPER)
         tally = f"Matches found: {model.hits} of {model.matches}.   Wrong taps: {model.slips}."
         yield Text(MIDDLE, 270, tally, 18, PALE)
         return

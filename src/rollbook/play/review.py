@@ -25,7 +25,7 @@ from rollbook.luck import Mode
 from rollbook.luck.catalogue import mode_class
 from rollbook.play import daily
 from rollbook.play.regression import regression_test
-from rollbook.play.text import counted, games_traceback, inline, safe, scores
+from rollbook.play.text import brief, counted, games_traceback, inline, safe, scores
 
 Report = dict[str, Json]
 
@@ -104,7 +104,7 @@ def _row(entry: Entry) -> Report:
 def _row_text(row: Report) -> str:
     number = f"{'private ' if row['private'] else ''}{row['number']}"
     times = f" x {row['times']:,}" if row.get("times", 1) > 1 else ""
-    outcome = "" if row["outcome"] is None else f"  ->  {inline(row['outcome'])}"
+    outcome = "" if row["outcome"] is None else f"  ->  {brief(row['outcome'])}"
     return f"{number:>10}  seat {row['seat']}  {inline(row['action'])}{times}{outcome}"
 
 

@@ -6,7 +6,7 @@ import sys
 
 from rollbook.play.menu import LEAVE, Quit, ask
 from rollbook.play.terminal import shown_view
-from rollbook.play.text import inline, scores
+from rollbook.play.text import brief, inline, scores
 from rollbook.play.timeline import Timeline
 
 HELP = "Enter: next   b: back   a number: go there   e: the end   q: quit"
@@ -36,7 +36,7 @@ def _show(timeline: Timeline, seat: int | None) -> None:
     match, entry = timeline.match, timeline.latest
     played = "the start" if entry is None else f"seat {entry.seat}: {inline(entry.action)}"
     if entry is not None and entry.outcome is not None:
-        played += f"  ->  {inline(entry.outcome)}"
+        played += f"  ->  {brief(entry.outcome)}"
     print(f"\n[{timeline.moment:,} of {timeline.last:,}] {played}")
     print(shown_view(match.game, match.game.view(match.state, seat)))
     if timeline.moment == timeline.last:

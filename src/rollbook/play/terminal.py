@@ -128,12 +128,16 @@ class _Table:
             raise StuckError(f"no option of seat {self._seat} is accepted")
 
     def _act(self, seat: int, action: Any) -> None:
+        match, before = self._match, self._match.copy()
         try:
-            self._match.act(seat, action)
+            match.act(seat, action)
+            # Asked for now, so that a fault in either is logged with the action that led to it.
+            match.player_view(self._seat)
+            match.result()
         except RuleError:
             raise
         except Exception as error:
-            raise Crash(self._match, error, seat, action) from error
+            raise Crash(before, error, seat, action) from error
 
     def _tell(self, seat: int, before: Any, label: str = "") -> None:
         """Say what changed in the person's view. A bot's action may be a secret, so not that."""

@@ -28,6 +28,24 @@ def inline(value: object) -> str:
     return _inline(to_json(value))
 
 
+def brief(outcome: Json) -> str:
+    """An outcome on one line: plain fields first, and a list of records a field at a time."""
+    if not isinstance(outcome, dict):
+        return _inline(outcome)
+    fields = {}
+    for name, item in sorted(outcome.items(), key=lambda pair: isinstance(pair[1], dict | list)):
+        if isinstance(item, list) and item and all(isinstance(row, dict) for row in item):
+            keys = dict.fromkeys(key for row in item for key in row)
+            columns = {key: [row.get(key) for row in item] for key in keys}
+            fields[f"{name} ({len(item)})"] = {
+                key: cells[0] if cells.count(cells[0]) == len(cells) else cells
+                for key, cells in columns.items()
+            }
+        else:
+            fields[name] = item
+    return _inline(fields)
+
+
 def outline(value: object) -> str:
     """A view, a field to a line. What is too long for a line is opened up."""
     return "\n".join(_outline(to_json(value), ""))

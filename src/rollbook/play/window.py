@@ -11,7 +11,7 @@ from rollbook.canonical import Json
 from rollbook.engine import Match
 from rollbook.engine.drawing import Frame
 from rollbook.engine.program import START, TICK, TickGame
-from rollbook.errors import RuleError
+from rollbook.errors import InvalidValueError, RuleError, shown
 from rollbook.play.pacing import Pacer
 from rollbook.play.recording import Crash, Recorder
 from rollbook.play.screen import Screen, open_screen
@@ -33,6 +33,7 @@ def play_in_window(
 ) -> None:
     """Play until the window is closed. `next_match` is told whether to keep the board."""
     with open_screen(game.name, game.program.size, frames) as screen:
+        _check_keys(game.program.keys)
         while True:
             live = _Live(game, match, screen)
             with recorder.recording(match):
@@ -114,6 +115,7 @@ class _Live:
     def _view(self) -> Frame:
         try:
             frame: Frame = self._match.public_view()
+            self._match.result()  # a log cannot be written of an end that cannot be scored
         except Exception as error:
             raise _blaming_last_action(self._match, error) from error
         return frame
@@ -135,7 +137,7 @@ class _Live:
 
 
 def _blaming_last_action(match: Match, error: Exception) -> Crash:
-    """The crash of a view, as that of the action before it, so that replay can tell a mend."""
+    """A crash in a view or a score, as that of the last action, so that replay can tell a mend."""
     entries = list(match.entries())
     if not entries:
         return Crash(match, error)
@@ -222,6 +224,20 @@ class _Viewer:
     def _time(self, moment: int) -> str:
         minutes, tenths = divmod(moment * 10 // self._rate, 600)
         return f"{minutes}:{tenths // 10:02}.{tenths % 10}"
+
+
+def _check_keys(keys: tuple[str, ...]) -> None:
+    """A name that pygame spells another way would be a key that never works."""
+    for key in keys:
+        try:
+            spelled = pygame.key.name(pygame.key.key_code(key))
+        except ValueError:
+            spelled = ""
+        if key == "escape":
+            raise InvalidValueError("the key 'escape' closes the window; choose another")
+        if key != spelled or not key:
+            mend = repr(spelled) if spelled else "a name such as 'left', 'space' or 'z'"
+            raise InvalidValueError(f"there is no key called {shown(key)}; use {mend}")
 
 
 def _key(event: pygame.Event, kind: int) -> str | None:
