@@ -15,6 +15,8 @@ from rollbook.room.refusal import no_such_room
 from rollbook.room.store import RoomRecord, Store
 from rollbook.room.table import Table
 
+MAX_ROWS = 160
+"""A report keeps the dice and players with most rolls, as players can invent any number of dice."""
 ROWS_A_TURN = 480
 """A long room is followed in turns, so that other rooms' charts and a shutdown need not wait."""
 
@@ -53,7 +55,7 @@ class _Follower:
             return self._report
 
     def _encode(self) -> bytes:
-        report = self._audit.report().to_json()
+        report = self._audit.report(max_rows=MAX_ROWS).to_json()
         return wire.encode({**report, "seq": self._table.match.action_count()})
 
     def _follow(self, rows: int) -> None:
