@@ -39,18 +39,7 @@ def search_bot(
     bot can do much better with what it knows: a short list of `candidates`, likeliest first; a
     `policy`, the bot that plays every seat in a playout; and a `judge` that ends a playout early.
     """
-    if type(playouts) is not int or not 1 <= playouts <= MAX_PLAYOUTS:
-        raise InvalidValueError(
-            f"playouts is {shown(playouts)}; give a whole number from 1 to {MAX_PLAYOUTS:,}"
-        )
-    if not hasattr(game, "imagine"):
-        raise InvalidTypeError(
-            f"the search bot needs imagine(view, seat, rng), which {game.name} does not have"
-        )
-    if (candidates is None or policy is None) and not hasattr(game, "options"):
-        raise InvalidTypeError(
-            f"the search bot needs options(view, seat), which {game.name} does not have"
-        )
+    _check(game, playouts, candidates, policy, judge)
     if candidates is None:
         candidates = random_bot(view, rng, game=game, seat=seat)
     trials = [_Trial(action) for action in candidates]
@@ -68,6 +57,26 @@ def search_bot(
         trials[:running] = sorted(trials[:running], key=_Trial.merit, reverse=True)
         running = (running + 1) // 2
     return [trial.action for trial in trials]
+
+
+def _check(game: Any, playouts: object, candidates: object, policy: object, judge: object) -> None:
+    if type(playouts) is not int or not 1 <= playouts <= MAX_PLAYOUTS:
+        raise InvalidValueError(
+            f"playouts is {shown(playouts)}; give a whole number from 1 to {MAX_PLAYOUTS:,}"
+        )
+    if isinstance(candidates, str) or not isinstance(candidates, Iterable | None):
+        raise InvalidTypeError(f"candidates is {shown(candidates)}; give a list of actions")
+    for name, function in (("policy", policy), ("judge", judge)):
+        if function is not None and not callable(function):
+            raise InvalidTypeError(
+                f"{name} is {shown(function)}; pass a function, from your own bot"
+            )
+    needs_options = candidates is None or policy is None
+    for method in ("imagine", "options") if needs_options else ("imagine",):
+        if not hasattr(game, method):
+            raise InvalidTypeError(
+                f"the search bot needs {method}(), which {game.name} does not have"
+            )
 
 
 @dataclass
@@ -128,7 +137,7 @@ class _Search:
 
 
 def _as_sent(action: Any) -> Any:
-    """The action as a match would hand it to `apply`."""
+    """The action as a match would hand it to `apply`. The usual kind needs no copy."""
     if type(action) is dict and all(
         type(key) is str and type(value) in (str, int) for key, value in action.items()
     ):

@@ -11,12 +11,7 @@ from collections.abc import Iterator, Sequence
 from math import fsum
 
 from rollbook.games.lowwater import box
-from rollbook.games.lowwater.state import (
-    Secrets,
-    State,
-    holder,
-    wrecks_entered,
-)
+from rollbook.games.lowwater.state import Secrets, State, holder, wrecks_entered
 from rollbook.games.lowwater.views import View
 from rollbook.personalities import Temperament
 
@@ -24,6 +19,8 @@ VICTORY = 20
 """What the third wreck is worth: about the whole of a good lead."""
 STAY = (0, 1.2, 1.7, 2.0, 2.3, 2.4, 2.5) + (2.6,) * (box.HANDS - 6)
 """By the hands on a site: for how many more rounds they can expect to hold it."""
+FOOTHOLD = (0, 1.4, 2.6, 3.5, *(4 + extra / 2 for extra in range(box.HANDS - 3)))
+"""By the hands on a shore site: what they will bring in, by staying there or by moving on."""
 WINS_IN_NINE = {-1: 1, 0: 3, 1: 6, 2: 8}
 """How often the dice give a fight to a crew that is this far ahead without them."""
 
@@ -121,15 +118,14 @@ def prospects(state: State) -> list[float]:
         + sum(secrets.gear) * min(0.4 * rounds, 1.1)
         for crew, secrets in zip(table.crews, state.secrets, strict=True)
     ]
-    points[table.order[0]] -= 1  # everyone else gets to answer
+    horizon = min(0.25 + 0.25 * rounds, 1)
     for site, row in enumerate(table.hands):
         for seat, hands in enumerate(row):
             if hands:
-                points[seat] += 0.25 * hands + 0.12 * rounds * min(hands, 3)
-                if site in box.SHORE:  # a place to land more
-                    points[seat] += 0.4 + 0.12 * rounds
+                worth = FOOTHOLD[hands] * horizon * (1.5 if site in box.WRECKS else 1)
                 if site in state.secrets[seat].contract:
-                    points[seat] += 1.2 + 1.8 / rounds
+                    worth += 1.2 + 2 / rounds
+                points[seat] += worth if hands == sum(row) else 0.6 * worth
     return points
 
 

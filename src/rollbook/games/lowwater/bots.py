@@ -13,7 +13,7 @@ from typing import Any
 from rollbook.bots.search import search_bot
 from rollbook.games.lowwater import actions, box
 from rollbook.games.lowwater.actions import Action
-from rollbook.games.lowwater.appraisal import Appraisal, lead_of, prospects
+from rollbook.games.lowwater.appraisal import VICTORY, Appraisal, lead_of, prospects
 from rollbook.games.lowwater.state import (
     Secrets,
     State,
@@ -102,35 +102,16 @@ def hard(view: View, rng: Stream, *, temperament: str | None = None) -> Iterator
     """Prices every choice: the odds of a fight, its contract, the wrecks and the rounds to come."""
     (seat, table, mine), leaning = _seated(view), _leaning(temperament)
     appraisal = Appraisal(view, seat, mine, leaning)
-    crew, floods = table.crews[seat], floods_for(table, seat)
+    crew = table.crews[seat]
     match table.step:
         case "bid":
             yield from _bids(min(crew.coins, 4 - crew.cards + rng.below(3)), leaning)
         case "decoy":
             yield actions.decoy(_likeliest_fight(appraisal))
         case "land":
-            rated = [
-                (
-                    appraisal.change(site, group) - group * appraisal.landing_price,
-                    actions.land(site, group),
-                )
-                for site in landings(table, seat)
-                if site not in floods
-                for group in range(1, min(crew.aboard, box.BOATLOAD) + 1)
-            ]
-            yield from _best_first([(0, actions.wait()), *rated])
+            yield from _best_first(_rated_landings(appraisal))
         case "move":
-            rated = [
-                (
-                    appraisal.change(start, -group) + appraisal.change(end, group),
-                    actions.move(start, end, group),
-                )
-                for start, hands in _groups(table, seat)
-                for end in reach(table, seat, start)
-                if end not in floods and not is_full(table, seat, end)
-                for group in range(1, hands + 1)
-            ]
-            yield from _best_first([(0, actions.wait()), *rated])
+            yield from _best_first(_rated_moves(appraisal))
         case "commit":
             site = table.contested[0]
             stakes = appraisal.stakes(site, table.hands[site][seat])
@@ -145,17 +126,25 @@ def brutal(
     *,
     game: Any,
     seat: int,
-    playouts: int = 36,
+    playouts: int = 48,
     temperament: str | None = None,
 ) -> Iterator[Action]:
     """Hard, but before it lands or moves it plays its best ideas out to the end of the round."""
+    crews = view.table.crews
+    best_haul = max(crew.cargo for crew in crews)
 
     def everyone(imagined: View, rng: Stream) -> Iterator[Action]:
-        return hard(imagined, rng, temperament=temperament if imagined.seat == seat else None)
+        """A rival who keeps up is expected to think like Hard, and one who lags like Medium."""
+        if imagined.seat == seat:
+            return hard(imagined, rng, temperament=temperament)
+        keeps_up = 4 * crews[_seated(imagined)[0]].cargo >= 3 * best_haul
+        return hard(imagined, rng) if keeps_up else medium(imagined, rng)
 
     def judge(state: State) -> float | None:
         if state.table.step == "over":
-            return lead_of(game.result(state), seat)
+            scores = game.result(state)
+            verdict = VICTORY if scores[seat] == max(scores) else -VICTORY
+            return verdict + lead_of(scores, seat) / 2
         if state.table.round > view.table.round:
             return lead_of(prospects(state), seat)
         return None
@@ -175,6 +164,28 @@ def brutal(
     yield from ideas
 
 
+def _rated_landings(appraisal: Appraisal) -> Iterator[tuple[float, Action]]:
+    table, seat = appraisal.table, appraisal.seat
+    yield 0, actions.wait()
+    for site in landings(table, seat):
+        if site not in floods_for(table, seat):
+            for group in range(1, min(table.crews[seat].aboard, box.BOATLOAD) + 1):
+                gain = appraisal.change(site, group) - group * appraisal.landing_price
+                yield gain, actions.land(site, group)
+
+
+def _rated_moves(appraisal: Appraisal) -> Iterator[tuple[float, Action]]:
+    table, seat = appraisal.table, appraisal.seat
+    floods = floods_for(table, seat)
+    yield 0, actions.wait()
+    for start, hands in _groups(table, seat):
+        leaving = [(group, appraisal.change(start, -group)) for group in range(1, hands + 1)]
+        for end in reach(table, seat, start):
+            if end not in floods and not is_full(table, seat, end):
+                for group, change in leaving:
+                    yield change + appraisal.change(end, group), actions.move(start, end, group)
+
+
 def _short_list(ideas: Iterable[Action]) -> list[Action]:
     """The first few ideas, but no more than two that differ only in how many hands they send."""
     routes: Counter[object] = Counter()
@@ -191,13 +202,9 @@ def _likeliest_fight(appraisal: Appraisal) -> int:
     """The best site within reach that a rival is on, or else the best that one may come to."""
     table, seat = appraisal.table, appraisal.seat
     near = {end for start, _ in _groups(table, seat) for end in reach(table, seat, start)}
-    return max(
-        sorted(near.union(landings(table, seat)).difference(floods_for(table, seat))),
-        key=lambda site: (
-            sum(table.hands[site]) > table.hands[site][seat],
-            appraisal.holding(site, 1),
-        ),
-    )
+    dry = sorted(near.union(landings(table, seat)).difference(floods_for(table, seat)))
+    occupied = [site for site in dry if sum(table.hands[site]) > table.hands[site][seat]]
+    return max(occupied or dry, key=lambda site: appraisal.holding(site, 1))
 
 
 def _bids(coins: int, leaning: Temperament) -> Iterator[Action]:

@@ -58,6 +58,7 @@ STARTING_COINS = {
     LAMPERS: 4,
     MENDERS: 5,
 }
+"""The weaker a faction's power, the more coins it starts with."""
 FACTIONS = tuple(STARTING_COINS)
 
 SEATS = range(2, 5)

@@ -10,8 +10,6 @@ _ALL_TIDES = sorted(box.TIDES)
 
 
 def check(state: State) -> None:
-    """Each crew has 12 hands, no debt and at most 3 cards. No card is lost or made, and no site
-    holds more than two crews."""
     table = state.table
     gear = [*state.gear_deck, *table.used_gear]
     for seat, ashore in enumerate(zip(*table.hands, strict=True)):

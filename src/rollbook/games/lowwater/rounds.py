@@ -48,9 +48,9 @@ def go_on(state: State, seat: int, rng: GameRng) -> State:
         case "bid":
             state = _sell_gear(state)
             lampers = [each for each in table.order if table.crews[each].faction == box.LAMPERS]
-            return (
-                _ask(state, "decoy", *lampers) if lampers else _ask(state, "land", table.order[0])
-            )
+            if lampers:
+                return _ask(state, "decoy", *lampers)
+            return _ask(state, "land", table.order[0])
         case "decoy":
             return _ask(state, "land", table.order[0])
         case "land":
@@ -73,14 +73,12 @@ def go_on(state: State, seat: int, rng: GameRng) -> State:
 def scores(table: Table, contracts: Sequence[tuple[int, int]]) -> list[int]:
     """Cargo, contract and coins. Against a crew with three wrecks, the others score nothing."""
     master = wreck_master(table)
-    return [
-        crew.cargo
-        + box.CONTRACT_CARGO * sum(holder(table, site) == seat for site in contracts[seat])
-        + crew.coins // box.COINS_A_CARGO
-        if master in (None, seat)
-        else 0
-        for seat, crew in enumerate(table.crews)
-    ]
+    points = []
+    for seat, crew in enumerate(table.crews):
+        met = sum(holder(table, site) == seat for site in contracts[seat])
+        total = crew.cargo + met * box.CONTRACT_CARGO + crew.coins // box.COINS_A_CARGO
+        points.append(total if master in (None, seat) else 0)
+    return points
 
 
 def _ask(state: State, step: Step, *seats: int) -> State:
@@ -122,14 +120,14 @@ def _sell_gear(state: State) -> State:
     table, deck = state.table, state.gear_deck
     bids = tuple(each.bid or 0 for each in state.secrets)
     price = max(bids)
+    # Of equal bids, that of the crew that plays later wins.
     buyer = max(reversed(table.order), key=bids.__getitem__) if price else None
     crews, secrets = list(table.crews), [each._replace(bid=None) for each in state.secrets]
     for seat, crew in enumerate(table.crews):
         if seat == buyer:
             crews[seat] = crew._replace(coins=crew.coins - price, cards=crew.cards + 1)
-            secrets[seat] = secrets[seat]._replace(
-                gear=tuple(sorted((*secrets[seat].gear, deck[0])))
-            )
+            cards = tuple(sorted((*secrets[seat].gear, deck[0])))
+            secrets[seat] = secrets[seat]._replace(gear=cards)
         elif crew.faction == box.PAWNBROKERS:
             crews[seat] = crew._replace(coins=crew.coins + (price + 1) // 2)
     return state._replace(

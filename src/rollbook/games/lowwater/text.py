@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterable, Iterator
 
 from rollbook.games.lowwater import box, rounds
@@ -73,7 +74,10 @@ def _news(table: Table) -> Iterator[str]:
 
 def _fight(fight: Fight) -> str:
     verdict = "A tie" if fight.winner is None else f"{COLOURS[fight.winner]} won"
-    return f"{verdict} at {SITE_NAMES[fight.site]}: {' against '.join(map(_side, fight.sides))}"
+    sides = " against ".join(map(_side, fight.sides))
+    return textwrap.fill(
+        f"{verdict} at {SITE_NAMES[fight.site]}: {sides}", 80, subsequent_indent="  "
+    )
 
 
 def _side(side: Side) -> str:
