@@ -9,18 +9,27 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import psutil
 from scipy import stats
 
 from bench.measure import verdict
+from rollbook.calibrate.design import Design
+from rollbook.calibrate.settings import study_from
 from tests.calibrate import simulation
 from tests.calibrate.dask_cluster import dask_cluster
 from tests.support import cases
 
 STUDIES = 2_000
 PIG = ("pig", "--bots", "hold-20,hold-25")
+TIMED = """
+import os, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=sys.stderr, check=True)
+print(sum(os.times()[2:4]))
+"""
 BARE = """
 import sys
 from rollbook import Match
@@ -78,11 +87,12 @@ def orderings():
 def overhead():
     """CPU time of the whole command, with its reports, against a bare loop over the same games."""
     for games in (20_000, 100_000):
-        with tempfile.TemporaryDirectory() as out:
-            ours = _cpu(_calibrate, *PIG, "--games", games, "--jobs", 1, "--out", out)
-            study = json.loads((Path(out) / "study.json").read_text(encoding="utf-8"))
-        seeds = "\n".join(str(game["seed"]) for game in study["games"][::2])
-        bare = _cpu(subprocess.run, [sys.executable, "-c", BARE], input=seeds.encode(), check=True)
+        design = Design(study_from({"game": "pig", "bots": PIG[-1], "games": games}), 2, {})
+        seeds = "\n".join(str(design.block(index).seed) for index in range(design.blocks))
+        # Side by side, so that whatever else the machine is doing slows both alike.
+        with _bytecode(), tempfile.TemporaryDirectory() as out, ThreadPoolExecutor() as threads:
+            command = _command(*PIG, "--games", games, "--jobs", 1, "--out", out)
+            ours, bare = threads.map(_cpu, (command, [sys.executable, "-c", BARE]), ("", seeds))
         figure = f"+{ours / bare - 1:.0%} ({ours:.1f} s vs {bare:.1f} s)"
         yield verdict(
             f"the harness on {games:,} games of Pig", figure, "+33%", ours <= bare * 4 / 3
@@ -90,25 +100,28 @@ def overhead():
 
 
 def memory():
-    few, many = (_peak_megabytes(games) for games in (10_000, 100_000))
+    with _bytecode():
+        few, many = (_peak_megabytes(games) for games in (10_000, 100_000))
     figure = f"{many / few:.2f}x ({many:.0f} MB vs {few:.0f} MB)"
     yield verdict("peak memory, 100,000 games against 10,000", figure, "2x", many < 2 * few)
 
 
 def scaling():
     """Wall time: run it on a quiet machine."""
-    games = _games_in_a_minute(jobs=1)
-    one, two = (_wall(*PIG, "--games", games, "--jobs", jobs) for jobs in (1, 2))
+    with _bytecode():
+        games = _games_in_a_minute(jobs=1)
+        one, two = (_wall(*PIG, "--games", games, "--jobs", jobs) for jobs in (1, 2))
     figure = f"{one / two:.2f}x ({two:.1f} s vs {one:.1f} s)"
     yield verdict(f"two workers against one, {games:,} games", figure, "1.7x", one >= 1.7 * two)
 
 
 def dask():
     """Wall time: run it on a quiet machine."""
-    games = _games_in_a_minute(jobs=2)
-    local = _wall(*PIG, "--games", games, "--jobs", 2)
-    with tempfile.TemporaryDirectory() as folder, dask_cluster(Path(folder)) as cluster:
-        ours = _wall(*PIG, "--games", games, "--scheduler", cluster.address)
+    with _bytecode(), tempfile.TemporaryDirectory() as folder:
+        games = _games_in_a_minute(jobs=2)
+        local = _wall(*PIG, "--games", games, "--jobs", 2)
+        with dask_cluster(Path(folder)) as cluster:
+            ours = _wall(*PIG, "--games", games, "--scheduler", cluster.address)
     figure = f"{ours / local - 1:+.0%} ({ours:.1f} s vs {local:.1f} s)"
     yield verdict(f"Dask against the pool, {games:,} games", figure, "+20%", ours <= 1.2 * local)
 
@@ -124,11 +137,24 @@ def _calibrate(*arguments):
     return done.stdout
 
 
-def _cpu(function, *arguments, **options):
-    before = os.times()
-    function(*arguments, **options)
-    after = os.times()
-    return sum(after[2:4]) - sum(before[2:4])  # of all the processes that it waited for
+@contextlib.contextmanager
+def _bytecode():
+    """Compiled modules, as pip leaves them, even where this environment is set to keep none."""
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ):
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = folder
+        _wall(*PIG, "--games", 4)
+        yield
+
+
+def _cpu(command, text):
+    """The CPU seconds of a command and all the processes that it starts."""
+    done = subprocess.run(
+        [sys.executable, "-c", TIMED, *command], input=text.encode(), capture_output=True
+    )
+    if done.returncode:
+        sys.exit(done.stderr.decode())
+    return float(done.stdout)
 
 
 def _wall(*arguments):

@@ -63,6 +63,12 @@ def test_a_file_reads_the_same_however_it_was_saved(path, encoding, line_end):
     assert load_study(path) == clean
 
 
+def test_quoted_numbers_and_pasted_spaces_are_understood(path):
+    path.write_text(f'games\xa0= "40"\nalpha = "0.01"\nseats = 3.0\n{TOML}', encoding="utf-8")
+    study, _ = load_study(path)
+    assert (study.games, study.alpha, repr(study.seats)) == (40, 0.01, "3")
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -84,6 +90,7 @@ def test_a_file_that_cannot_be_read_says_why(path, content, message):
         ({"gmaes": 3}, "did you mean games"),
         ({"games": 0}, "from 1 to 100,000,000"),
         ({"games": True}, "whole number"),
+        ({"games": "1.000"}, "whole number"),
         ({"bots": "one"}, "2 to 64 bots"),
         ({"bots": None}, "name the bots"),
         ({"bots": ["a", "b\x1b[2J"]}, "printable"),

@@ -62,6 +62,7 @@ def test_every_other_field_is_compared(study, tmp_path):
 def test_code_that_the_file_names_runs_only_when_trusted(study, tmp_path, settings):
     (tmp_path / "marker.py").write_text("open('ran', 'w').close()", encoding="utf-8")
     study["settings"] |= {**settings, "folder": str(tmp_path)}
+    study["order"]["bots"] = list(study["settings"]["bots"])
     path = saved(study, tmp_path / "study.json")
     with pytest.raises(StudyError, match=r"would run 'marker.*--trust"):
         replay_study(path)
@@ -83,6 +84,7 @@ def test_the_user_may_name_the_game_instead(study, tmp_path):
     [
         ({"version": 2}, "upgrade Rollbook"),
         ({"format": "other"}, "is not a study"),
+        ({"order": {"bots": ["a", "b"]}}, "different names"),
         ({"games": []}, "not as rollbook calibrate wrote it"),
         ({"games": [{"number": -1}]}, "not as rollbook calibrate wrote it"),
         ({"settings": {"game": "pig"}}, "name the bots"),

@@ -4,4 +4,4 @@ import time
 
 
 def seconds() -> float:
-    return time.perf_counter()  # rollbook: allow[RB201] paces batches and ends hung games
+    return time.perf_counter()

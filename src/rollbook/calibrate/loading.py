@@ -45,13 +45,20 @@ def load_study(target: str | os.PathLike[str], **flags: Any) -> tuple[Study, str
 def _read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path)
     try:
-        settings = tomllib.loads(text)
+        settings = _parse(text)
     except (ValueError, RecursionError) as error:
         curly = any(quote in text for quote in "“”‘’")
         hint = '; use straight quotes (") for curly ones' if curly else ""
         raise StudyError(f"{path} is not valid TOML: {error}{hint}") from None
     folder = settings.get("folder", ".")
     return {**settings, "folder": (path.parent / str(folder)).as_posix()}
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except ValueError:  # text that was copied from a web page has no-break spaces
+        return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))
 
 
 def _picked(names: str, defined: Mapping[str, Any]) -> dict[str, Any]:

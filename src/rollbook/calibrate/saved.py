@@ -74,7 +74,9 @@ def read_study(path: Path) -> Saved:
         settings = checked.settings
         for key, names in checked.order.items():
             if isinstance(table := settings.get(key), dict):
-                settings[key] = {name: table[name] for name in names if name in table} | table
+                if sorted(names) != sorted(table):
+                    raise StudyError(f"order.{key} and settings.{key} have different names")
+                settings[key] = {name: table[name] for name in names}
         study = study_from(settings)
         hashes = to_json(checked.sources.start.files)
     except (msgspec.ValidationError, RollbookError, UnicodeError) as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import difflib
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath, PureWindowsPath
@@ -145,9 +146,16 @@ def _patterns(value: Any, key: str) -> list[str]:
     return patterns
 
 
+def _number(value: Any) -> Any:
+    """4, 4.0 and "4" are one number. "1,000" and "1.000" are left to be refused, as ambiguous."""
+    if isinstance(value, str) and re.fullmatch(r"\d{1,18}|0?\.\d+", value.strip()):
+        value = float(value)
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 def _whole(most: int) -> Any:
     def read(value: Any, key: str) -> int:
-        number = int(value) if isinstance(value, float) and value.is_integer() else value
+        number = _number(value)
         if type(number) is not int or not 1 <= number <= most:
             raise _wrong(key, value, f"a whole number from 1 to {most:,}")
         return number
@@ -156,10 +164,11 @@ def _whole(most: int) -> Any:
 
 
 def _below(limit: int, example: str) -> Any:
-    def read(value: Any, key: str) -> float:
-        if type(value) not in (int, float) or not 0 < value < limit:
+    def read(value: Any, key: str) -> Any:
+        number = _number(value)
+        if type(number) not in (int, float) or not 0 < number < limit:
             raise _wrong(key, value, f"a number between 0 and {limit:,}, such as {example}")
-        return int(value) if value == int(value) else float(value)
+        return number
 
     return read
 
@@ -171,8 +180,8 @@ def _flag(value: Any, key: str) -> bool:
 
 
 def _seed(value: Any, key: str) -> int | str:
-    if type(value) is int:
-        return int(to_json(value))
+    if not isinstance(value, str) and type(number := _number(value)) is int:
+        return int(to_json(number))
     text = _text(value, key)
     digits = text.removeprefix("-")
     is_number = digits.isascii() and digits.isdigit() and len(digits) < 500

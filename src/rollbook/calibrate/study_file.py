@@ -69,7 +69,7 @@ def read_document(path: Path) -> dict[str, Json]:
         raise StudyError(f"{path} is cut off, or is not JSON: {error}") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise StudyError(f"{path} is not a study; give a study.json from rollbook calibrate --out")
-    if document.get("version") != FORMAT_VERSION:
+    if document.get("version") not in (FORMAT_VERSION, str(FORMAT_VERSION)):
         raise StudyError(
             f"{path} has version {shown(document.get('version'))} of the study format, and this "
             f"Rollbook reads version {FORMAT_VERSION}; upgrade Rollbook"
