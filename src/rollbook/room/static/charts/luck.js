@@ -4,6 +4,9 @@ import { h, svg } from "../ui/dom.js";
 import { coloured, nameTag } from "../ui/players.js";
 import { counted, titleOf } from "../ui/words.js";
 
+import { tellOf } from "./questions.js";
+import { sparkBars } from "./spark.js";
+
 const RECENT = 60;
 
 /**
@@ -69,7 +72,8 @@ function runningLuck({ running }) {
  * @param {(player: string) => string} nameOf
  */
 export function luckLines(rows, nameOf) {
-  const lines = rows.flatMap(({ player, luck, rolls, personality, looks_like }) => {
+  const lines = rows.flatMap((row) => {
+    const { player, luck, rolls, counts, personality, looks_like } = row;
     if (player === null || !luck) return [];
     const notes = [
       counted(rolls, "roll"),
@@ -78,16 +82,20 @@ export function luckLines(rows, nameOf) {
     ];
     const about = h("p", "axis", notes.filter(Boolean).join(" · "));
     const who = h("div", "who", nameTag(nameOf(player)), about);
-    return [coloured(h("div", "luck-line", who, recentLuck(luck), runningLuck(luck)), player)];
+    const tell = tellOf(row);
+    const latest = h("div", "telling", recentLuck(luck), tell && h("p", "caption", tell));
+    const faces = sparkBars(counts.map(({ observed }) => observed ?? 0));
+    return [coloured(h("div", "luck-line", who, latest, faces, runningLuck(luck)), player)];
   });
   const shaded = rows.some((row) => row.luck?.spells);
-  const spells = shaded ? " Blue is a cold spell, and orange a hot one." : "";
+  const spells = shaded ? " Blue is cold, orange hot." : "";
   const captions = h(
     "div",
     "luck-line axis",
     h("span"),
     h("p", "", `The last ${RECENT} rolls: up is high, down is low.${spells}`),
-    h("p", "", "All luck so far, in Pure’s usual range."),
+    h("p", "of-faces", "Each face"),
+    h("p", "", "All luck so far"),
   );
   return [...lines, captions];
 }

@@ -15,11 +15,11 @@ import { Bars, countScale, meanScale } from "./bars.js";
 
 /** @type {Question} */
 export const FACES = {
-  title: "Does each face come up as often?",
+  title: "Are the faces even?",
   measures: (row) => row.counts,
   scale: countScale,
   axis: "Times each face came up",
-  pure: "Pure is ragged, but mostly inside the range.",
+  pure: "Pure dice are ragged, but mostly inside the band.",
   tells: {
     bag: "Too level for chance: every face takes its turn.",
     old_reliable: "A hump: the middle is common, and both ends are rare.",
@@ -33,8 +33,8 @@ export const HABITS = [
     measures: (row) =>
       row.after_lows.map((each, lows) => ({ ...each, label: lows < 3 ? `${lows}` : "3+" })),
     scale: meanScale,
-    axis: "Average roll, by lows in a row before it",
-    pure: "Pure owes you nothing: the average stays put.",
+    axis: "Average after so many lows",
+    pure: "Pure dice owe you nothing, so they stay level.",
     tells: {
       mercy: "A rescue: after a cold run, the next roll jumps.",
       steady_eddie: "A rally: after two lows, the rolls improve.",
@@ -45,18 +45,37 @@ export const HABITS = [
     measures: (row) => row.gaps,
     scale: countScale,
     axis: "Returns, by rolls waited",
-    pure: "Pure often repeats at once, and can stay away for ages.",
+    pure: "With Pure dice, at once or not for ages.",
     tells: { bag: "On schedule: few quick repeats, and no long waits." },
   },
   {
     title: "Are there cold and hot spells?",
     measures: (row) => row.spells,
     scale: meanScale,
-    axis: "Average roll, by The Prodigy’s spells",
-    pure: "Pure has no rhythm: all three are alike.",
+    axis: "Average in The Prodigy’s spells",
+    pure: "Pure dice have none, so they stay level.",
     tells: { the_prodigy: "An arc: cold, then hot, then ordinary, over and over." },
   },
 ];
+
+/**
+ * The habit that gives these dice away, or else the first.
+ * @param {AuditRow} row
+ */
+export function leadingHabit({ looks_like }) {
+  return Math.max(
+    0,
+    HABITS.findIndex(({ tells }) => tells[looks_like ?? ""]),
+  );
+}
+
+/**
+ * How dice differ from Pure, once the audit has named what they look like.
+ * @param {AuditRow} row
+ */
+export function tellOf({ looks_like }) {
+  return [FACES, ...HABITS].map(({ tells }) => tells[looks_like ?? ""]).find(Boolean);
+}
 
 /** A question with its chart. It claims a mode's habit only once the audit has named the mode. */
 export class Answer {

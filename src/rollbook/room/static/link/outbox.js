@@ -53,6 +53,13 @@ export class Outbox {
     this.#send();
   }
 
+  /** Give up on the waiting rolls. One that has already reached the server stands. */
+  discard() {
+    for (const key of keysFrom(this.#prefix)) forget(key);
+    this.#reason = "";
+    this.#report();
+  }
+
   /** @returns {{place: number, request: RollRequest}[]} */
   #waiting() {
     const stored = keysFrom(this.#prefix).map(recall);
@@ -100,7 +107,8 @@ export class Outbox {
         return error.waitMs || RETRY_MS;
       }
       forget(this.#prefix + request.id);
-      this.#listener.onRefused(error.message, request);
+      const message = this.#session.token ? error.message : "This device has lost its seat.";
+      this.#listener.onRefused(message, request);
     }
     return 0;
   }

@@ -10,13 +10,15 @@ const COUNTS = [100, 1_000, 10_000];
 /**
  * @param {import("../link/session.js").Session} session
  * @param {() => number} sides
+ * @param {() => void} onRoll
  */
-export function batchButtons(session, sides) {
+export function batchButtons(session, sides, onRoll) {
   return COUNTS.map((count) => {
     // Kept until an answer comes, so that pressing again after a timeout rolls nothing twice.
     let id = randomText();
     async function roll() {
       const body = { id: `${id}-${sides()}`, sides: sides(), count };
+      onRoll();
       await session.call("POST", "/batches", { body });
       id = randomText();
     }

@@ -2,7 +2,7 @@
 
 import { legend } from "../charts/bars.js";
 import { luckLines } from "../charts/luck.js";
-import { Answer, FACES, HABITS } from "../charts/questions.js";
+import { Answer, FACES, HABITS, leadingHabit } from "../charts/questions.js";
 import { showRecords } from "../charts/records.js";
 import { chiSquareFigures, countsTable, verdictFigures } from "../charts/verdict.js";
 import { followStatistics } from "../link/statistics.js";
@@ -23,9 +23,10 @@ export function showDashboard(session) {
   const faces = new Answer(FACES);
   const habits = HABITS.map((question) => new Answer(question));
   const withHidden = byId("with-hidden", HTMLInputElement);
-  fill(byId("faces"), faces.element, legend());
-  fill(byId("habits"), ...habits.map((each) => each.element));
-  byId("batches").append(...batchButtons(session, () => Number(filters.die.slice(1))));
+  byId("charts").prepend(faces.element, ...habits.map((each) => each.element));
+  fill(byId("legend"), legend());
+  const sides = () => Number(filters.die.slice(1));
+  byId("batches").append(...batchButtons(session, sides, () => filters.followBatch()));
   byId("change-mode").onclick = attempt(() => pickMode(session));
 
   function draw() {
@@ -42,7 +43,7 @@ export function showDashboard(session) {
       ...notes.map((note) => h("p", "axis", note)),
     );
     say(byId("batch-die"), `Roll ${filters.die}s`);
-    byId("batches").hidden = session.room.ended || +filters.die.slice(1) > MOST_SIDES_IN_A_BATCH;
+    byId("batches").hidden = session.room.ended || sides() > MOST_SIDES_IN_A_BATCH;
     byId("charts").hidden = !row;
     byId("no-rolls").hidden = Boolean(row);
     fill(byId("subject"), ...filters.subject());
@@ -55,11 +56,12 @@ export function showDashboard(session) {
    * @param {AuditRow[]} players
    */
   function drawRow(row, players) {
-    say(
-      byId("finding"),
-      `${counted(row.rolls, "roll")} of ${row.mode?.title} dice. ${row.sentence}`,
-    );
+    say(byId("finding"), `${counted(row.rolls, "roll")} under ${row.mode?.title}. ${row.sentence}`);
     for (const answer of [faces, ...habits]) answer.update(row);
+    faces.element.classList.add("leading");
+    for (const [place, { element }] of habits.entries()) {
+      element.classList.toggle("leading", place === leadingHabit(row));
+    }
     showRecords(byId("records"), row);
     fill(byId("over-time"), ...luckLines(players, (player) => session.nameOf(player)));
   }

@@ -1,6 +1,7 @@
 // Which of the audit's rows the dashboard shows: a die, a player, and the mode it was rolled under.
 
 import { sparkBars } from "../charts/spark.js";
+import { OWNER } from "../device/seats.js";
 import { dieIcon } from "../rolls/die.js";
 import { button } from "../ui/controls.js";
 import { byId, fill, h, keyedList, say } from "../ui/dom.js";
@@ -14,9 +15,17 @@ const EVERYONE = "";
  * A mode with its parameters, in words.
  * @param {AuditRow} row
  */
-function eraOf({ mode }) {
+function modeOf({ mode }) {
   const numbers = Object.entries(mode?.parameters ?? {}).map((pair) => pair.join(" "));
   return titleOf(mode?.name ?? "") + (numbers.length ? ` (${numbers.join(", ")})` : "");
+}
+
+/**
+ * What a row was rolled under. A player who is recast has a row for each personality.
+ * @param {AuditRow} row
+ */
+function eraOf(row) {
+  return row.player !== null && row.personality ? titleOf(row.personality) : modeOf(row);
 }
 
 /** @param {HTMLSelectElement} select */
@@ -87,15 +96,25 @@ export class Filters {
     this.#showEras(eras.map((each) => [eraOf(each), eraOf(each)]));
     this.#eras.value = row ? eraOf(row) : "";
     byId("era").hidden = eras.length < 2;
-    const players = ofTheDie.filter(
-      (each) => row && eraOf(each) === eraOf(row) && [EVERYONE, each.player].includes(player),
-    );
-    return { row, players };
+    if (!row) return { row, players: [] };
+    const sameMode = ofTheDie.filter((each) => modeOf(each) === modeOf(row));
+    return { row, players: player === EVERYONE ? sameMode : [row] };
+  }
+
+  /**
+   * Turn to the dice of a batch. Under Cinematic they have the owner's personality, which would be
+   * blurred among everyone's.
+   */
+  followBatch() {
+    this.#era = undefined;
+    this.#dieWasChosen = true;
+    const own = this.#player.value === `${OWNER}` || this.#session.room?.mode.name === "cinematic";
+    this.#player.value = own ? `${OWNER}` : EVERYONE;
   }
 
   subject() {
     const player = this.#player.value;
-    return [`The ${this.die} of `, player ? nameTag(this.#session.nameOf(player)) : "everyone"];
+    return [player ? nameTag(this.#session.nameOf(player)) : "Everyone", `’s ${this.die}`];
   }
 
   /**

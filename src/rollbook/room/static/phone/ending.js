@@ -83,7 +83,7 @@ export function showEnding(element, session, seat) {
   let started = false;
   function checkOnceCaughtUp() {
     const last = session.entries[session.entries.length - 1];
-    if (started || !session.room?.ended || last?.kind !== "end") return;
+    if (started || !session.room?.ended || (last?.seq ?? 0) < session.room.seq) return;
     started = true;
     element.hidden = false;
     check();

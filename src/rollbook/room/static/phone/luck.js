@@ -2,7 +2,7 @@
 
 import { legend } from "../charts/bars.js";
 import { recentLuck } from "../charts/luck.js";
-import { Answer, FACES } from "../charts/questions.js";
+import { Answer, FACES, HABITS, leadingHabit } from "../charts/questions.js";
 import { showRecords } from "../charts/records.js";
 import { chiSquareFigures, verdictFigures } from "../charts/verdict.js";
 import { followStatistics } from "../link/statistics.js";
@@ -18,12 +18,14 @@ function card(first) {
     h("div"),
     h("div"),
   ];
+  const [habit, habits] = [h("div"), HABITS.map((question) => new Answer(question))];
   const element = h(
     "article",
     { class: "card", "aria-label": first.die },
     title,
     sentence,
     faces.element,
+    habit,
     legend(),
     records,
     recent,
@@ -38,6 +40,9 @@ function card(first) {
     );
     say(sentence, row.sentence);
     faces.update(row);
+    const leading = habits[leadingHabit(row)];
+    leading?.update(row);
+    fill(habit, leading?.element);
     showRecords(records, row);
     fill(recent, row.luck && recentLuck(row.luck), h("p", "axis", "Your latest: up is high."));
     fill(numbers, verdictFigures(row), chiSquareFigures(row));

@@ -39,28 +39,28 @@ const SHAPES = {
     half: "M50 2 8 74V26zM50 2l42 24v48z",
     full: "M8 74h84L50 98z",
     y: 51,
-    size: 42,
+    size: 48,
   },
   10: {
     body: "M50 2 96 44v16L50 98 4 60V44z",
     half: "M50 2 20 62 4 60V44zM50 2l46 42v16l-16 2z",
     full: "M4 60l16 2 30 17 30-17 16-2L50 98z",
     y: 49,
-    size: 37,
+    size: 42,
   },
   12: {
     body: "M50 2 78 11 96 35v30L78 89 50 98 22 89 4 65V35L22 11z",
     half: "M50 2 78 11 96 35 83 39 50 15 17 39 4 35 22 11zM29 78h42l7 11-28 9-28-9z",
     full: "M4 35l13 4 12 39-7 11L4 65zM96 35v30L78 89l-7-11 12-39z",
     y: 50,
-    size: 40,
+    size: 45,
   },
   20: {
     body: "M50 1 93 25v50L50 99 7 75V25z",
     half: "M50 17 18 72 7 25zM50 17l43 8-11 47zM18 72h64L50 99z",
     full: "M7 25l11 47 32 27L7 75zM93 25v50L50 99l32-27zM50 1l43 24-43-8z",
     y: 54,
-    size: 34,
+    size: 41,
   },
 };
 /** Places on a grid of three by three. */
@@ -123,8 +123,8 @@ export function drawDie(die) {
     svg("path", { class: "body", d: shape.body }),
     svg("path", { class: "half", d: shape.half }),
     svg("path", { class: "full", d: shape.full }),
+    !die.kept && svg("path", { class: "strike", d: "M14 86 30 70M70 30 86 14" }),
     ...faceOf(die, shape),
-    !die.kept && svg("path", { class: "strike", d: "M14 86 86 14" }),
     mark && svg("path", { class: mark, d: MARKS[mark] }),
     second && svg("path", { class: second, d: MARKS[second], transform: "translate(-68)" }),
   );

@@ -9,7 +9,7 @@ import { handful } from "./handful.js";
 import { tagsOf } from "./tags.js";
 import { deed, totalsOf } from "./telling.js";
 
-const DICE_A_LINE = 12;
+const DICE_A_LINE = 8;
 const FACES_A_CHART = 100;
 
 /** @typedef {import("../link/session.js").Session} Session */
@@ -59,18 +59,13 @@ export function line(entry, session) {
   const totals = totalsOf(roll).join(" · ");
   element.className = `line roll${isSecret(entry) ? " secret" : ""}`;
   element.append(
-    h(
-      "p",
-      "who",
-      nameTag(roll.name),
-      roll.label && h("bdi", "label", roll.label),
-      h("bdi", { class: "notation", dir: "ltr" }, notationOf(roll)),
-    ),
+    h("p", "who", nameTag(roll.name), roll.label && h("bdi", "label", roll.label)),
     h("p", totals.length > 6 ? "total long" : "total", totals),
     h(
       "div",
       "details",
       !roll.totals && handful(roll.dice, DICE_A_LINE),
+      h("bdi", { class: "notation", dir: "ltr" }, notationOf(roll)),
       ...tagsOf(roll, entry.kind === "reveal"),
     ),
   );

@@ -3,7 +3,8 @@ import { number } from "../ui/words.js";
 import { dieInWords, drawDie } from "./die.js";
 
 /**
- * The dice of a roll. Beyond `most`, dice that are alike are drawn once with their count.
+ * The dice of a roll. Beyond `most`, dice that are alike are drawn once with their count, and if
+ * even that is too many, only the first are drawn.
  * @param {Die[]} dice
  * @param {number} most
  */
@@ -15,14 +16,12 @@ export function handful(dice, most) {
     const words = dieInWords(die);
     piles.set(words, { die, count: (piles.get(words)?.count ?? 0) + 1 });
   }
+  if (piles.size > most) {
+    const rest = h("span", "pile", `and ${number(dice.length - most)} more`);
+    return h("div", "handful", ...dice.slice(0, most).map(drawDie), rest);
+  }
   const shown = [...piles.values()]
     .sort(({ die: a }, { die: b }) => +b.kept - +a.kept || a.sides - b.sides || a.value - b.value)
-    .slice(0, Math.ceil(most / 2));
-  const rest = shown.reduce((left, pile) => left - pile.count, dice.length);
-  return h(
-    "div",
-    "handful piled",
-    ...shown.map(({ die, count }) => h("span", "pile", drawDie(die), `×${number(count)}`)),
-    rest > 0 && h("span", "pile", `and ${number(rest)} more`),
-  );
+    .map(({ die, count }) => h("span", "pile", drawDie(die), `×${number(count)}`));
+  return h("div", "handful piled", ...shown);
 }

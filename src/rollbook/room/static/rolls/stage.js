@@ -4,7 +4,7 @@ import { oddsBars } from "../charts/spark.js";
 import { coalesce } from "../link/coalesce.js";
 import { fill, h } from "../ui/dom.js";
 import { coloured, nameTag } from "../ui/players.js";
-import { notationOf, number, oneIn } from "../ui/words.js";
+import { notationOf, number, oneIn, titleOf } from "../ui/words.js";
 import { keyOf } from "./feed.js";
 import { handful } from "./handful.js";
 import { tagsOf } from "./tags.js";
@@ -50,7 +50,9 @@ export class Stage {
       ? this.#several(roll, roll.totals)
       : this.#one(roll.total, roll.dice, this.#most);
     result.classList.toggle("tumbling", live && roll.dice.length <= MOST_THAT_TUMBLE);
-    this.#set(keyOf(entry), roll, tagsOf(roll, entry.kind === "reveal"), result, place);
+    const tags = tagsOf(roll, entry.kind === "reveal");
+    if (roll.mode !== "pure") tags.push(h("span", "tag", titleOf(roll.mode)));
+    this.#set(keyOf(entry), roll, tags, result, place);
     this.#unrated = roll.totals ? undefined : { roll, place };
     this.#rate();
   }
@@ -76,8 +78,14 @@ export class Stage {
     this.#element.dataset.key = key;
     fill(
       coloured(this.#element, roll.player),
-      h("p", "who", nameTag(roll.name), roll.label && h("bdi", "label", roll.label)),
-      h("p", "what", h("bdi", { class: "notation", dir: "ltr" }, notationOf(roll)), ...tags),
+      h("p", "who", nameTag(roll.name)),
+      h(
+        "p",
+        "what",
+        roll.label && h("bdi", "label", roll.label),
+        h("bdi", { class: "notation", dir: "ltr" }, notationOf(roll)),
+        ...tags,
+      ),
       ...content,
     );
   }
@@ -90,7 +98,7 @@ export class Stage {
   #one(total, dice, most) {
     const [drawn, text] = [handful(dice, most), number(total)];
     const result = h("div", "result", drawn, h("p", "total", text));
-    const crowd = drawn.childElementCount * (dice.length > most ? 2.5 : 1);
+    const crowd = drawn.childElementCount * (drawn.classList.contains("piled") ? 2.2 : 1);
     // The style sheet divides the space by these.
     result.style.setProperty("--across", `${Math.sqrt(Math.max(1, crowd))}`);
     result.style.setProperty("--digits", `${Math.max(2, text.length)}`);

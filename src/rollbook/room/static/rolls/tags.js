@@ -13,6 +13,5 @@ export function tagsOf(roll, revealed) {
   return [
     natural && h("span", `tag natural-${natural}`, `Natural ${natural}`),
     roll.visibility !== "public" && h("span", "tag secret", secret),
-    roll.mode !== "pure" && h("span", "tag", titleOf(roll.mode)),
   ].flatMap((tag) => (tag ? [tag] : []));
 }

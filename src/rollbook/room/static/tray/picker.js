@@ -41,7 +41,7 @@ export function picker(roll) {
   let keep;
   const count = stepper("count", [1, 1, 99], (value) => `${value}d`, relabel);
   const modifier = stepper("modifier", [-99, 0, 99], signed, relabel);
-  const leanings = [leaning("kh", "Adv", "Advantage"), leaning("kl", "Dis", "Disadvantage")];
+  const leanings = [leaning("kh", "Adv", "advantage"), leaning("kl", "Dis", "disadvantage")];
 
   /** @param {number} value */
   function signed(value) {
@@ -58,7 +58,7 @@ export function picker(roll) {
       keep = keep === value ? undefined : value;
       relabel();
     };
-    return button(short, toggle, { value, "aria-label": name });
+    return button(short, toggle, { value, "aria-label": `${short} (${name})` });
   }
 
   /** @param {number | "F"} sides */
@@ -72,16 +72,13 @@ export function picker(roll) {
   const dice = DICE.map((sides) => {
     const caption = h("span", "notation");
     const element = button(dieIcon(sides), () => roll(expressionFor(sides)), { class: "rolls" });
-    element.append(caption);
+    element.append(h("span", "unseen", "Roll "), caption);
     return { sides, caption, element };
   });
 
   function relabel() {
     for (const each of leanings) each.setAttribute("aria-pressed", `${each.value === keep}`);
-    for (const { sides, caption, element } of dice) {
-      caption.textContent = expressionFor(sides);
-      element.setAttribute("aria-label", `Roll ${expressionFor(sides)}`);
-    }
+    for (const { sides, caption } of dice) caption.textContent = expressionFor(sides);
   }
 
   relabel();

@@ -38,9 +38,10 @@ export function showSaved(element, roll, onChange) {
   const items = savedRolls().map((recipe) => {
     const name = { class: "rolls", "aria-label": `Roll ${wordsFor(recipe)}` };
     const use = button(recipe.label && h("bdi", "label", recipe.label), () => roll(recipe), name);
-    use.append(h("span", "notation", notationOf(recipe)));
+    use.append(" ", h("span", "notation", notationOf(recipe)));
     const drop = () => {
       toggleSaved(recipe);
+      showSaved(element, roll, onChange);
       onChange();
       element.focus();
     };

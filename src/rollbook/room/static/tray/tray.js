@@ -8,10 +8,11 @@ import { button, select, tabs } from "../ui/controls.js";
 import { fill, h, say } from "../ui/dom.js";
 import { announce, warn } from "../ui/notices.js";
 import { coloured } from "../ui/players.js";
-import { counted, notationOf } from "../ui/words.js";
+import { notationOf } from "../ui/words.js";
 import { picker } from "./picker.js";
 import { isSaved, showSaved, toggleSaved } from "./saved.js";
 import { typing } from "./typing.js";
+import { waitingNotice } from "./waiting.js";
 
 /** A second tap this soon after the first is a slip of the thumb. */
 const DOUBLE_TAP_MS = 350;
@@ -21,11 +22,6 @@ const WHO_SEES = {
   public: "",
   hidden: "Only you and the owner will know of your rolls.",
   blind: "Only the owner will see your results.",
-};
-/** @type {Record<string, string>} */
-const DELAYS = {
-  throttled: "too many were made at once",
-  unavailable: "the server cannot save just now",
 };
 
 /** @typedef {import("../link/session.js").Session} Session */
@@ -70,7 +66,8 @@ export function showTray(element, session, player, onAnswer) {
   let last = recall(lastKey);
   let resting = false;
 
-  const waiting = h("p", { id: "waiting", role: "status" });
+  const waiting = waitingNotice(() => outbox.discard());
+  /** @type {Outbox} */
   const outbox = new Outbox(session, player, {
     onAnswer: (answer, request) => {
       if (answer.kind === "receipt") announce(`You rolled ${notationOf(request)} blind.`);
@@ -78,12 +75,7 @@ export function showTray(element, session, player, onAnswer) {
       onAnswer(answer, request);
     },
     onRefused: (message, request) => warn(`${notationOf(request)} was not rolled. ${message}`),
-    onChange: (requests, reason) => {
-      const late = requests.length > 0 && (reason || session.status === "offline");
-      const why = DELAYS[reason] ?? "there is no connection";
-      const words = `${counted(requests.length, "roll")} waiting: ${why}. Each will be made once.`;
-      say(waiting, late ? words : "");
-    },
+    onChange: (requests, reason) => waiting.update(requests.length, reason || session.status),
   });
 
   const visibility = visibilityChooser(session, player, refresh);
@@ -160,7 +152,7 @@ export function showTray(element, session, player, onAnswer) {
   );
   fill(
     coloured(element, player),
-    waiting,
+    waiting.element,
     secrecy,
     h("div", "options", visibility, label, repeat),
     h("div", "ways", picker(rollAfresh), typing(session, rollAfresh), saved),

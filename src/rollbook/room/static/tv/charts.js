@@ -2,7 +2,7 @@
 
 import { legend } from "../charts/bars.js";
 import { luckLines } from "../charts/luck.js";
-import { Answer, FACES, HABITS } from "../charts/questions.js";
+import { Answer, FACES, HABITS, leadingHabit } from "../charts/questions.js";
 import { followStatistics } from "../link/statistics.js";
 import { fill, h, say } from "../ui/dom.js";
 import { counted } from "../ui/words.js";
@@ -19,11 +19,12 @@ const mostRolled = (one, other) => other.rolls - one.rolls;
 export function showCharts(element, session) {
   const [sentence, subject, players] = [h("h2", "sentence"), h("p", "muted"), h("div", "luck")];
   const faces = new Answer(FACES);
-  const habits = HABITS.map((question) => ({ question, answer: new Answer(question) }));
+  const habits = HABITS.map((question) => new Answer(question));
   const answers = h("div", { class: "answers", hidden: true });
   /** @type {string | undefined} */
   let lastDie;
-  fill(answers, faces.element, ...habits.map(({ answer }) => answer.element));
+  const lead = h("div");
+  fill(answers, faces.element, lead);
   fill(element, sentence, subject, answers, legend(), players);
 
   /** @param {AuditReport} report */
@@ -33,14 +34,11 @@ export function showCharts(element, session) {
     say(sentence, row ? verdict.sentence : "The charts begin with the first roll.");
     answers.hidden = !row;
     if (!row) return;
-    say(subject, `Everyone’s ${row.die}: ${counted(row.rolls, "roll")} of ${row.mode?.title} dice`);
+    say(subject, `Everyone’s ${row.die}: ${counted(row.rolls, "roll")} under ${row.mode?.title}`);
     faces.update(row);
-    const telling =
-      habits.find(({ question }) => question.tells[row.looks_like ?? ""]) ?? habits[0];
-    for (const each of habits) {
-      each.answer.update(row);
-      if (each !== telling) each.answer.element.hidden = true;
-    }
+    const habit = habits[leadingHabit(row)];
+    habit?.update(row);
+    if (!habit?.element.isConnected) fill(lead, habit?.element);
     const own = dice.filter((each) => each.die === row.die && each.player !== null);
     const lines = luckLines(own.sort(mostRolled).slice(0, MOST_PLAYERS), (player) =>
       session.nameOf(player),

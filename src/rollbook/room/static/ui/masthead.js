@@ -31,7 +31,6 @@ export function showMasthead(session) {
 
 /** @param {string} code */
 function showGone(code) {
-  for (const open of document.querySelectorAll("dialog")) open.close();
   fill(byId("badges"));
   showInstead(`There is no room ${code}`, "Its owner has deleted it, or the code is wrong.", "./");
 }
@@ -44,6 +43,7 @@ function showGone(code) {
  */
 export function showInstead(title, reason, address) {
   const onward = h("a", { class: "button primary", href: address }, "Go to the start");
+  for (const open of document.querySelectorAll("dialog")) open.close();
   document.body.classList.add("replaced");
   fill(byId("instead"), h("h2", "", title), h("p", "", reason), onward);
 }

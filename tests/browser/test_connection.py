@@ -1,0 +1,205 @@
+"""A bad Wi-Fi, a proxy, a busy table and a browser that stores nothing."""
+
+import itertools
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.devices import (
+    feed_seqs,
+    live,
+    press,
+    reached,
+    requests_of,
+    rolls,
+    show,
+    stop_time,
+    stored_rolls,
+)
+from tests.room.servers import ok, wait_until
+
+NO_STORAGE = """
+for (const name of ["localStorage", "sessionStorage"]) {
+  Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
+}"""
+NOTE_ANIMATIONS = """() => {
+  window.animated = [];
+  addEventListener("animationstart", (event) => animated.push(event.animationName));
+}"""
+TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+
+
+def test_every_page_works_behind_a_sub_path_and_the_qr_code_leads_there(devices, proxy, owner):
+    tv, dashboard = devices.tv(owner.code), devices.dashboard(owner)
+    invitation = f"{devices.base}?room={owner.code}"
+    expect(tv.locator("#address a")).to_have_attribute("href", invitation)
+    matrix = ok(owner.public.get("/invite", base=devices.base))["qr"]
+    assert tv.locator(".qr path").get_attribute("d").count("M") == "".join(matrix).count("1")
+    press(devices.join(owner.code, "Ada"), "Roll 1d8")
+    expect(tv.locator("#stage .rarity")).to_contain_text("With Pure dice")
+    expect(dashboard.locator("#sentence")).to_contain_text("1 roll")
+    assert proxy.strays == []
+
+
+def test_200_rolls_at_once_are_in_one_order_on_every_screen(devices, owner, ada):
+    pages = [devices.phone(ada), devices.dashboard(owner)]
+    tv, asked = devices.tv(owner.code), requests_of(pages[1])
+    with ThreadPoolExecutor(16) as pool:
+        made = list(pool.map(lambda seat: seat.roll("1d100"), [owner, ada] * 100))
+    made.sort(key=lambda entry: entry["seq"])
+    for page, kept in ((pages[0], 200), (pages[1], 200), (tv, 8)):
+        reached(page, made[-1])
+        assert feed_seqs(page) == [entry["seq"] for entry in made[-kept:]]
+        totals = rolls(page).locator(".total").all_text_contents()
+        assert totals[::-1] == [str(entry["total"]) for entry in made[-kept:]]
+    expect(pages[1].locator("#sentence")).to_contain_text("200 rolls")
+    starts = [each.timing["startTime"] for each in asked if "/stats" in each.url]
+    assert all(later - sooner > 350 for sooner, later in itertools.pairwise(filter(None, starts)))
+
+
+def test_a_page_starts_near_the_end_of_a_long_room(devices, owner, ada):
+    last = [ada.roll() for _ in range(70)][-1]
+    page, sockets = devices.blank(seat=ada), []
+    page.on("websocket", lambda socket: sockets.append(socket.url))
+    reached(devices.enter(page, "phone", ada.code), last)
+    assert feed_seqs(page) == list(range(last["seq"] - 49, last["seq"] + 1))
+    assert sockets and all(url.endswith(f"?after={last['seq'] - 50}") for url in sockets)
+
+
+def test_a_double_tap_is_one_roll(devices, ada):
+    phone = devices.phone(ada)
+    die = phone.get_by_role("button", name="Roll 1d20")
+    die.evaluate("die => { die.click(); die.click(); }")
+    press(phone, "Roll 1d4")
+    expect(rolls(phone).first).to_contain_text("1d4")
+    assert [roll["expression"] for roll in stored_rolls(ada)] == ["1d20", "1d4"]
+
+
+def test_a_roll_whose_answer_is_lost_is_retried_and_counts_once(devices, proxy, ada):
+    devices.allow(lost_link=True)
+    phone, proxy.losing = devices.phone(ada), "/rolls"
+    press(phone, "Roll 1d20")
+    expect(phone.locator("#waiting")).to_contain_text("1 roll waiting")
+    proxy.losing = None
+    expect(phone.locator("#waiting")).to_be_empty()
+    (roll,) = stored_rolls(ada)
+    expect(phone.locator("#stage .total")).to_have_text(str(roll["total"]))
+
+
+def test_queued_rolls_keep_their_visibility_through_a_reload_and_two_tabs(devices, owner, ada):
+    devices.allow(lost_link=True)
+    phone = devices.phone(ada)
+    phone.context.route("**/rolls", lambda route: route.abort())
+    phone.get_by_label("Who sees the roll").select_option("blind")
+    press(phone, "Roll 1d12")
+    phone.get_by_label("Who sees the roll").select_option("public")
+    press(phone, "Roll 1d6")
+    press(phone, "Roll 1d8")
+    phone.reload()
+    tabs = [phone, devices.enter(phone.context.new_page(), "phone", ada.code)]
+    for tab in tabs:
+        expect(tab.locator("#waiting")).to_contain_text("3 rolls waiting")
+    phone.context.unroute("**/rolls")
+    for tab in tabs:
+        expect(tab.locator("#waiting")).to_be_empty()
+    assert [roll["expression"] for roll in stored_rolls(ada)] == ["1d6", "1d8"]
+    hidden = ok(owner.get("/feed"))["hidden"]
+    assert [(roll["expression"], roll["visibility"]) for roll in hidden] == [("1d12", "blind")]
+
+
+def test_a_roll_made_offline_is_sent_once_on_return_unless_it_was_stopped(devices, proxy, ada):
+    devices.allow(lost_link=True)
+    phone = devices.phone(ada)
+    proxy.cut()
+    expect(phone.locator("#connection")).to_have_text("Offline")
+    press(phone, "Roll 1d4")
+    press(phone, "Stop sending")
+    press(phone, "Roll 1d20")
+    expect(phone.locator("#waiting")).to_have_text("1 roll waiting: there is no connection.")
+    proxy.refusing = False
+    expect(live(phone).locator("#waiting")).to_be_empty()
+    assert [roll["expression"] for roll in stored_rolls(ada)] == ["1d20"]
+
+
+def test_a_link_that_goes_silent_is_noticed_and_resumed_without_gap_or_repeat(devices, proxy, ada):
+    devices.allow(lost_link=True)
+    page = devices.blank(seat=ada)
+    page.clock.install()
+    devices.enter(page, "phone", ada.code)
+    proxy.silence_sockets()
+    last = [ada.roll() for _ in range(3)][-1]
+    assert rolls(page).count() == 0
+    page.clock.fast_forward(13_000)
+    reached(page, last)
+    assert feed_seqs(live(page)) == list(range(1, last["seq"] + 1))
+
+
+@pytest.mark.parametrize(
+    "event",
+    ["document.dispatchEvent(new Event('visibilitychange'))", "dispatchEvent(new Event('online'))"],
+    ids=["app switch", "network back"],
+)
+def test_a_phone_reconnects_at_once_and_does_not_wait_out_its_delay(devices, proxy, ada, event):
+    devices.allow(lost_link=True)
+    page = devices.blank(seat=ada)
+    page.clock.install()
+    stop_time(devices.enter(page, "phone", ada.code))
+    proxy.cut()
+    expect(page.locator("#connection")).to_have_text("Offline")
+    proxy.refusing = False
+    page.evaluate(event)
+    live(page)
+
+
+def test_back_filled_rolls_just_appear_and_live_ones_tumble(devices, proxy, ada):
+    devices.allow(lost_link=True)
+    tv = devices.tv(ada.code, motion="no-preference")
+    tv.evaluate(NOTE_ANIMATIONS)
+    proxy.cut()
+    expect(tv.locator("#connection")).to_have_text("Offline")
+    last = [ada.roll() for _ in range(3)][-1]
+    proxy.refusing = False
+    expect(live(tv).locator("#stage")).to_have_attribute("data-key", f"public-{last['seq']}")
+    tv.evaluate(TWO_FRAMES)
+    assert tv.evaluate("animated") == []
+    expect(tv.locator("#announcements")).to_be_empty()
+    ada.roll()
+    tv.wait_for_function("() => animated.includes('tumble')")
+
+
+def test_the_charts_wait_as_long_as_a_throttling_server_asks(devices, owner):
+    devices.allow(429)
+    page = devices.blank(seat=owner)
+    page.clock.install()
+    asked = requests_of(page)
+    error = {"code": "throttled", "message": "too many", "retry_after": 600}
+    refusal = {
+        "status": 429,
+        "headers": {"Retry-After": "600"},
+        "body": json.dumps({"error": error}),
+    }
+    page.route("**/stats*", lambda route: route.fulfill(**refusal), times=1)
+    with page.expect_request_finished(lambda request: "/stats" in request.url):
+        devices.enter(page, "owner", owner.code)
+    reached(page, owner.roll())
+    page.clock.fast_forward(30_000)
+    reached(page, owner.roll())
+    assert sum("/stats" in each.url for each in asked) == 1
+    page.clock.fast_forward(600_000)
+    expect(page.locator("#sentence")).to_contain_text("2 rolls")
+
+
+def test_a_browser_that_stores_nothing_can_join_roll_and_reload(devices, owner):
+    page = devices.blank()
+    page.add_init_script(NO_STORAGE)
+    press(devices.join(owner.code, "Ada", page), "Roll 1d20")
+    expect(rolls(page)).to_have_count(1)
+    page.reload()
+    press(live(page), "Again: 1d20")
+    wait_until(lambda: len(stored_rolls(owner)) == 2)
+    assert {roll["player"] for roll in stored_rolls(owner)} == {1}
+    assert page.url == f"{devices.base}phone?room={owner.code}"
+    show(page, "Room")
+    expect(page.get_by_text("This browser stores nothing")).to_be_visible()

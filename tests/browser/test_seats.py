@@ -1,0 +1,120 @@
+"""Getting a seat, keeping it, and losing it."""
+
+from playwright.sync_api import expect
+
+from tests.browser.chromium import LAPTOP
+from tests.browser.devices import confirm, live, press, rolls, show, stored_rolls
+from tests.room.servers import ServerProcess, ok
+
+
+def take_pass(devices, page, code, size):
+    typed = page.locator(".pass").inner_text()
+    press(page, "Close")
+    new = devices.visit(devices.blank(size), f"?room={code}")
+    new.get_by_text("I have a pass").click()
+    new.get_by_label("Pass").fill(typed.lower())
+    press(new, "Take the seat")
+    return live(new)
+
+
+def test_a_device_joins_by_code_and_remembers_its_name_and_seat(devices, server, owner):
+    devices.allow(404)
+    page = devices.visit(devices.blank())
+    page.get_by_label("Room code").fill("AAAAAA")
+    press(page, "Find the room")
+    expect(page.locator("#find .problem")).to_contain_text("There is no room with that code")
+    page.get_by_label("Room code").fill(f" {owner.code[:3]}-{owner.code[3:]} ".lower())
+    press(page, "Find the room")
+    page.locator("#join-name").fill("Zoë")
+    page.get_by_role("button", name="Join").evaluate("join => { join.click(); join.click(); }")
+    live(page)
+
+    live(devices.visit(page, f"?room={owner.code}"))
+    devices.visit(page, f"?room={server.open().code}")
+    expect(page.locator("#join-name")).to_have_value("Zoë")
+    devices.visit(page).get_by_role("link", name=owner.code).click()
+    live(page)
+    assert [each["name"] for each in ok(owner.get())["players"]] == ["Mara", "Zoë"]
+
+
+def test_joining_under_the_owners_name_gives_none_of_their_powers(devices, owner):
+    phone = devices.join(owner.code, "Mara")
+    devices.visit(phone, f"owner?room={owner.code}")
+    expect(phone).to_have_url(f"{devices.base}phone?room={owner.code}")
+    show(live(phone), "Room")
+    expect(phone.locator(".people")).to_contain_text("Mara (2)you")
+    expect(phone.get_by_role("link", name="Open the dashboard")).to_be_hidden()
+
+
+def test_the_owner_locks_the_room_removes_a_player_and_deletes_it(devices, owner, ada):
+    devices.allow(401, 403, 404)
+    dashboard, phone, tv = devices.dashboard(owner), devices.phone(ada), devices.tv(owner.code)
+    show(dashboard, "Room")
+    dashboard.get_by_label("Lock the room").check()
+    expect(tv.locator("#welcome")).to_have_text("The room is locked")
+    press(dashboard.get_by_role("listitem", name="Ada"), "Remove")
+    confirm(dashboard, "Remove the player")
+    expect(phone.locator("#unseated")).to_contain_text("The owner has removed you")
+    expect(phone.locator("#tray")).to_be_hidden()
+    owner.roll()
+    expect(rolls(phone)).to_have_count(1)
+
+    phone.get_by_role("link", name="Join again").click()
+    phone.locator("#join-name").fill("Ada")
+    press(phone, "Join")
+    expect(phone.locator("#join .problem")).to_contain_text("locked")
+
+    press(dashboard, "Delete the room")
+    confirm(dashboard, "Delete the room")
+    expect(dashboard).to_have_url(devices.base)
+    expect(dashboard.get_by_role("button", name="Open a room")).to_be_visible()
+    expect(dashboard.locator("#earlier")).to_be_hidden()
+    for page in (tv, devices.visit(phone, f"phone?room={owner.code}")):
+        expect(page.locator("#instead")).to_contain_text(f"There is no room {owner.code}")
+
+
+def test_a_seat_moves_to_a_new_phone(devices, ada):
+    devices.allow(401)
+    old = devices.phone(ada)
+    show(old, "Room")
+    press(old, "Move my seat to another device")
+    new = take_pass(devices, old, ada.code, old.viewport_size)
+    press(new, "Roll 1d6")
+    show(old, "Table")
+    expect(old.locator("#unseated")).to_contain_text("Your seat has moved")
+    expect(rolls(old)).to_contain_text("Ada")
+
+
+def test_the_owner_adds_a_phone_to_roll_from_and_then_moves_the_ownership(devices, owner):
+    devices.allow(401)
+    dashboard = devices.dashboard(owner)
+    show(dashboard, "Room")
+    press(dashboard, "Add a device")
+    phone = take_pass(devices, dashboard, owner.code, {"width": 390, "height": 800})
+    phone.get_by_label("Who sees the roll").select_option("hidden")
+    press(phone, "Roll 1d20")
+    expect(rolls(dashboard)).to_contain_text("Hidden")
+    assert stored_rolls(owner) == []
+
+    press(dashboard, "Move ownership")
+    laptop = take_pass(devices, dashboard, owner.code, LAPTOP)
+    expect(rolls(laptop)).to_contain_text("Hidden")
+    expect(dashboard.locator("#instead")).to_contain_text("The ownership has moved")
+    expect(phone.locator("#unseated")).to_contain_text("Your seat has moved")
+    expect(rolls(phone)).to_have_count(0)
+
+
+def test_opening_a_room_takes_the_hosts_key_a_mode_and_a_seed(devices, tmp_path):
+    devices.allow(403, lost_link=True)
+    with ServerProcess(tmp_path / "rooms.sqlite", "--key", "sesame") as server:
+        devices.point_at(server.port)
+        page = devices.visit(devices.blank(LAPTOP))
+        page.get_by_label("Your name, as owner").fill("Mara")
+        page.get_by_text("Dice and seed").click()
+        page.locator("#mode").select_option("bag")
+        page.get_by_label("Seed").fill("42")
+        press(page, "Open a room")
+        expect(page.locator("#open .problem")).to_contain_text("needs the host's key")
+        page.get_by_label("The host’s key").fill("sesame")
+        press(page, "Open a room")
+        expect(page.locator("#badges")).to_have_text("Bag diceNot sealed")
