@@ -1,0 +1,39 @@
+"""The committed studies still describe the game and the bots as they are."""
+
+import json
+
+import pytest
+
+from rollbook.calibrate.loading import load_study
+from rollbook.calibrate.replaying import replay_study
+from rollbook.calibrate.running import run_study
+from tests.support import ROOT
+
+STUDIES = ROOT / "studies"
+CYCLIC = STUDIES / "lowwater-cyclic"
+
+
+def test_the_first_four_games_of_the_cyclic_study_replay():
+    """After a change to the rules or a bot, run all three studies again and update the manual."""
+    replayed = replay_study(CYCLIC / "study.json", games=4)
+    assert (replayed["games"], replayed["differences"]) == (4, [])
+
+
+def test_the_cyclic_study_is_whole():
+    study = json.loads((CYCLIC / "study.json").read_text("utf-8"))
+    assert [game["status"] for game in study["games"]] == ["complete"] * 96
+    assert [bot["appearances"] for bot in study["bots"].values()] == [96] * 4
+
+
+@pytest.mark.parametrize("name", ["cyclic", "held-out", "control"])
+def test_each_study_file_loads(name):
+    study, _ = load_study(str(STUDIES / f"lowwater-{name}" / "study.toml"))
+    assert (study.game, study.held_out) == ("lowwater", name == "held-out")
+
+
+def test_a_short_control_finds_no_order_between_twins():
+    study, command = load_study(str(STUDIES / "lowwater-control" / "study.toml"), games=96)
+    comparisons = run_study(study, command=command).summary["comparisons"]
+    verdicts = {(each["a"], each["b"]): each["verdict"] for each in comparisons}
+    assert verdicts["hard", "twin"] == "unresolved"
+    assert verdicts["easy", "hard"] == verdicts["easy", "twin"] == "weaker"
