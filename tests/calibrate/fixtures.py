@@ -110,8 +110,8 @@ def remembers(view, rng):
 
 
 def edits(view, rng, *, path):
-    with Path(path).open("a", encoding="utf-8") as file:
-        file.write(".")
+    if not Path(path).stat().st_size:
+        Path(path).write_text("edited once, in the very first game", encoding="utf-8")
     return [1]
 
 

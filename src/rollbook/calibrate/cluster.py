@@ -6,7 +6,9 @@ the sandbox with Dask's threads, which draw random numbers and make UUIDs too.
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
+import logging
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from typing import Any
@@ -86,6 +88,8 @@ class Cluster:
         return handed
 
     def close(self) -> None:
+        # A client that is closed while it looks for a lost scheduler logs a long traceback.
+        logging.getLogger("distributed.client").addFilter(_not_a_cancellation)
         if self._client.status == "running":
             with contextlib.suppress(
                 Exception
@@ -150,6 +154,10 @@ def _compare(ours: Mapping[str, str], theirs: Mapping[str, str], address: str) -
             f"this machine {sources.fingerprint(ours)[:12]}: they differ in {listed(names)}. "
             "Give every worker the same files, and run the same command"
         )
+
+
+def _not_a_cancellation(record: logging.LogRecord) -> bool:
+    return not (record.exc_info and record.exc_info[0] is asyncio.CancelledError)
 
 
 def _dismiss(token: str) -> None:

@@ -13,6 +13,7 @@ from rollbook.calibrate.design import Design
 from rollbook.calibrate.process import Worker
 from rollbook.calibrate.records import TIMING, Description, differences
 from rollbook.calibrate.settings import Study
+from rollbook.calibrate.sources import hash_files
 from rollbook.canonical import Json
 
 GAMES = 4
@@ -30,6 +31,8 @@ class Rehearsal:
     description: Description
     design: Design
     paths: dict[str, str]
+    hashes: dict[str, str]
+    """Of each source file, as it was when it was first seen."""
     libraries: dict[str, str]
     seconds_a_game: float
     check: dict[str, Json]
@@ -41,13 +44,15 @@ def rehearse(study: Study) -> Rehearsal:
         threads = stack.enter_context(ThreadPoolExecutor(1))
         first, second = (stack.enter_context(Worker(study, hash_seed=seed)) for seed in (1, 2))
         description = first.describe()
+        hashes = hash_files(first.find_sources()[0])
         design = Design(study, description.seats, description.factors)
         # One game from each of the first blocks, and from a different place in each.
         size = design.games_per_block
         numbers = sorted({(n * size + n % size) % design.games for n in range(GAMES)})
         backwards = threads.submit(_play, second, numbers[::-1])
         games = _play(first, numbers)
-        paths, libraries = first.find_sources()
+        paths, libraries = first.find_sources()  # a game may import more as it is played
+        hashes = {name: hashes.get(name, now) for name, now in hash_files(paths).items()}
         fields = _differences(games, backwards.result()[::-1])
     check = {
         "games": len(numbers),
@@ -56,7 +61,7 @@ def rehearse(study: Study) -> Rehearsal:
         "likely_causes": _causes(study, numbers, games) if fields else [],
     }
     seconds = statistics.median(game[TIMING] for game in games)  # the first may be a slow one
-    return Rehearsal(description, design, paths, libraries, seconds, check)
+    return Rehearsal(description, design, paths, hashes, libraries, seconds, check)
 
 
 def _play(worker: Worker, numbers: Sequence[int]) -> list[Json]:

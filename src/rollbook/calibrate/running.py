@@ -109,7 +109,7 @@ class _Run:
         self._rehearsal, self._folder, self._progress = rehearsal, folder, progress
         self._design = design = rehearsal.design
         self._study = study = design.study
-        self._hashes = sources.hash_files(rehearsal.paths)
+        self._hashes = rehearsal.hashes
         self._changed: set[str] = set()
         self._versions = _versions(rehearsal)
         identity = json.dumps([study.to_json(), self._hashes, self._versions])
