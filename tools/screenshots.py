@@ -1,16 +1,15 @@
 """Retake the README's pictures from a real, seeded room: `python -m tools.screenshots`."""
 
-import io
 import sys
 import tempfile
 from pathlib import Path
 
-from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from rollbook.room import create_app
 from tests.browser.chromium import launch
 from tests.browser.devices import Devices, press
-from tests.room.servers import PATIENCE, ServerProcess
+from tests.room.servers import PATIENCE, ServerThread
 from tools.programs import PROGRAMS
 
 FOLDER = Path(__file__).resolve().parent.parent / "docs" / "images"
@@ -35,8 +34,8 @@ def play(server):
 
 
 def save(page, name):
-    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE).save(FOLDER / name, optimize=True)
+    page.mouse.move(0, 0)
+    page.screenshot(path=FOLDER / name)
     print(FOLDER / name)
 
 
@@ -60,7 +59,7 @@ def main():
     FOLDER.mkdir(exist_ok=True)
     with (
         tempfile.TemporaryDirectory() as folder,
-        ServerProcess(Path(folder) / "rooms.sqlite", "--public-url", SHOWN_ADDRESS) as server,
+        ServerThread(lambda: create_app(Path(folder, "rooms"), public_url=SHOWN_ADDRESS)) as server,
         sync_playwright() as playwright,
         Devices(launch(playwright, chromium), server.port) as devices,
     ):

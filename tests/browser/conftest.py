@@ -37,6 +37,7 @@ def proxy(server, devices):
     with Proxy(server.port, "/games/dice") as running:
         devices.point_at(running.port, running.prefix)
         yield running
+        devices.switch_off()
 
 
 @pytest.fixture

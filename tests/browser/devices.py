@@ -20,9 +20,12 @@ class Devices:
     def __enter__(self):
         return self
 
+    def switch_off(self):
+        while self.contexts:
+            self.contexts.pop().close()
+
     def __exit__(self, *error):
-        for context in self.contexts:
-            context.close()
+        self.switch_off()
         unexpected = [
             text for text in self.errors if not any(re.search(each, text) for each in self.allowed)
         ]
@@ -143,5 +146,7 @@ def requests_of(page):
 
 
 def stop_time(page):
-    """From now on the page's timers fire only when the test moves its clock."""
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 3)
+    """Given a blank tab, make the timers of its pages fire only when the test moves the clock."""
+    page.clock.install(time="2030-01-01")
+    page.clock.pause_at("2030-01-02")
+    return page

@@ -68,6 +68,36 @@ def test_a_page_starts_near_the_end_of_a_long_room(devices, owner, ada):
     assert sockets and all(url.endswith(f"?after={last['seq'] - 50}") for url in sockets)
 
 
+def test_a_page_that_missed_hundreds_of_rolls_comes_back_to_the_latest(devices, proxy, ada):
+    devices.allow(lost_link=True)
+    phone = devices.phone(ada)
+    proxy.cut()
+    with ThreadPoolExecutor(16) as pool:
+        list(pool.map(ada.roll, ["1d6"] * 450))
+    last = ada.roll()
+    proxy.refusing = False
+    reached(live(phone), last)
+    # It may still jump ahead, and must end up with the latest either way.
+    wait_until(
+        lambda: feed_seqs(phone) in [list(range(1, last["seq"] + 1))[-n:] for n in (50, 200)]
+    )
+
+
+def test_a_roll_waits_while_the_server_cannot_save_and_is_refused_if_the_room_ends(devices, owner):
+    devices.allow(503, 409)
+    phone = devices.phone(owner)
+    error = {"code": "unavailable", "message": "the disk is full", "retry_after": 1}
+    phone.route("**/rolls", lambda route: route.fulfill(status=503, json={"error": error}))
+    press(phone, "Roll 1d20")
+    expect(phone.locator("#waiting")).to_have_text(
+        "1 roll waiting: the server cannot save just now."
+    )
+    ok(owner.post("/end"))
+    phone.unroute("**/rolls")
+    expect(phone.locator("#warning")).to_contain_text("1d20 was not rolled. This room has ended")
+    expect(phone.locator("#tray")).to_be_hidden()
+
+
 def test_a_double_tap_is_one_roll(devices, ada):
     phone = devices.phone(ada)
     die = phone.get_by_role("button", name="Roll 1d20")
@@ -125,13 +155,14 @@ def test_a_roll_made_offline_is_sent_once_on_return_unless_it_was_stopped(device
 
 def test_a_link_that_goes_silent_is_noticed_and_resumed_without_gap_or_repeat(devices, proxy, ada):
     devices.allow(lost_link=True)
-    page = devices.blank(seat=ada)
-    page.clock.install()
-    devices.enter(page, "phone", ada.code)
+    page = devices.enter(stop_time(devices.blank(seat=ada)), "phone", ada.code)
     proxy.silence_sockets()
     last = [ada.roll() for _ in range(3)][-1]
-    assert rolls(page).count() == 0
-    page.clock.fast_forward(13_000)
+    page.clock.run_for(11_900)
+    assert live(page) and rolls(page).count() == 0
+    page.clock.run_for(200)
+    expect(page.locator("#connection")).to_have_text("Offline")
+    page.clock.resume()
     reached(page, last)
     assert feed_seqs(live(page)) == list(range(1, last["seq"] + 1))
 
@@ -143,9 +174,7 @@ def test_a_link_that_goes_silent_is_noticed_and_resumed_without_gap_or_repeat(de
 )
 def test_a_phone_reconnects_at_once_and_does_not_wait_out_its_delay(devices, proxy, ada, event):
     devices.allow(lost_link=True)
-    page = devices.blank(seat=ada)
-    page.clock.install()
-    stop_time(devices.enter(page, "phone", ada.code))
+    page = devices.enter(stop_time(devices.blank(seat=ada)), "phone", ada.code)
     proxy.cut()
     expect(page.locator("#connection")).to_have_text("Offline")
     proxy.refusing = False

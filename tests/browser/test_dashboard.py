@@ -86,11 +86,15 @@ def test_the_charts_filter_by_die_player_mode_and_hidden_rolls(devices, owner, a
 
 
 def test_the_picker_warns_of_surprises_and_logs_the_parameters_and_the_cast(devices, owner, ada):
+    devices.allow(lost_link=True)
     page = devices.dashboard(owner)
     press(page, "Change the mode")
     expect(page.get_by_role("dialog")).to_contain_text("6d6 from a fresh bag is always 21")
     page.get_by_role("radio", name="Bag").check()
     page.get_by_role("dialog").get_by_label("Copies of each face").fill("2")
+    page.route("**/mode", lambda route: route.abort(), times=1)
+    confirm(page, "Use these dice")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("cannot be reached")
     confirm(page, "Use these dice")
     expect(page.locator("#mode-trade")).to_contain_text("comes up 2 times")
     press(page, "Change the mode")

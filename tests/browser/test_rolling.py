@@ -97,9 +97,7 @@ def test_the_tv_shows_each_die_for_what_it_is_and_how_rare_the_total_was(devices
     expect(stage.get_by_role("img", name="d4: 4, exploded")).to_be_visible()
     assert stage.locator(".name").evaluate("name => getComputedStyle(name).color") != first
     ada.roll("6d6>=6")
-    expect(stage.locator(".rarity")).to_have_text(
-        "With Pure dice, 40% of rolls would be exactly this"
-    )
+    expect(stage.locator(".rarity")).to_have_text("With Pure dice, a middling total")
 
 
 def test_a_rare_total_says_how_rare_and_in_which_direction(devices, owner):

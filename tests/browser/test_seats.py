@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.chromium import LAPTOP
+from tests.browser.chromium import LAPTOP, PHONE
 from tests.browser.devices import confirm, live, press, rolls, show, stored_rolls
 from tests.room.servers import ServerProcess, ok
 
@@ -78,7 +78,7 @@ def test_a_seat_moves_to_a_new_phone(devices, ada):
     old = devices.phone(ada)
     show(old, "Room")
     press(old, "Move my seat to another device")
-    new = take_pass(devices, old, ada.code, old.viewport_size)
+    new = take_pass(devices, old, ada.code, PHONE)
     press(new, "Roll 1d6")
     show(old, "Table")
     expect(old.locator("#unseated")).to_contain_text("Your seat has moved")
@@ -90,7 +90,7 @@ def test_the_owner_adds_a_phone_to_roll_from_and_then_moves_the_ownership(device
     dashboard = devices.dashboard(owner)
     show(dashboard, "Room")
     press(dashboard, "Add a device")
-    phone = take_pass(devices, dashboard, owner.code, {"width": 390, "height": 800})
+    phone = take_pass(devices, dashboard, owner.code, PHONE)
     phone.get_by_label("Who sees the roll").select_option("hidden")
     press(phone, "Roll 1d20")
     expect(rolls(dashboard)).to_contain_text("Hidden")

@@ -1,6 +1,16 @@
 from playwright.sync_api import expect
 
-from tests.browser.devices import confirm, download, press, reached, requests_of, rolls, show
+from tests.browser.chromium import TV
+from tests.browser.devices import (
+    confirm,
+    download,
+    press,
+    reached,
+    requests_of,
+    rolls,
+    show,
+    stop_time,
+)
 from tests.room.servers import ok
 
 
@@ -17,10 +27,8 @@ def frames_of(page):
 
 def test_the_tv_in_the_owners_browser_is_the_public_and_hidden_rolls_do_not_stir_it(devices, owner):
     ok(owner.post("/settings", charts_on_tv=True))
-    dashboard = devices.dashboard(owner)
-    tv = dashboard.context.new_page()
+    tv = stop_time(devices.blank(TV, owner))
     asked, frames = requests_of(tv), frames_of(tv)
-    tv.clock.install()
     devices.enter(tv, "tv", owner.code)
     expect(tv.locator("#charts")).to_contain_text("The charts begin")
 
@@ -31,19 +39,21 @@ def test_the_tv_in_the_owners_browser_is_the_public_and_hidden_rolls_do_not_stir
             before = len(asked)
             for request in list(asked):
                 request.response().finished()
-            tv.clock.run_for(1_500)
+            tv.clock.run_for(1_050)
             tv.evaluate("fetch('healthz').then(() => {})")
         return before
 
     before, looks = settle(), tv.content()
+    dashboard = devices.dashboard(owner)
     dashboard.get_by_label("Who sees the roll").select_option("hidden")
     dashboard.get_by_label("Label").fill("MARKER")
     press(dashboard, "Roll 1d20")
     expect(rolls(dashboard)).to_contain_text("MARKER")
     assert (settle(), tv.content()) == (before, looks)
 
-    reached(tv, owner.roll())
-    assert settle() > before
+    tv.clock.resume()
+    with tv.expect_request(lambda request: "/stats" in request.url):
+        reached(tv, owner.roll())
     assert frames["sent"] == []
     assert not any("MARKER" in frame or "hidden" in frame for frame in frames["received"])
     assert not any("authorization" in each.all_headers() for each in asked)

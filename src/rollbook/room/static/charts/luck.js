@@ -82,7 +82,7 @@ export function luckLines(rows, nameOf) {
     ];
     const about = h("p", "axis", notes.filter(Boolean).join(" · "));
     const who = h("div", "who", nameTag(nameOf(player)), about);
-    const tell = tellOf(row);
+    const tell = personality && tellOf(row);
     const latest = h("div", "telling", recentLuck(luck), tell && h("p", "caption", tell));
     const faces = sparkBars(counts.map(({ observed }) => observed ?? 0));
     return [coloured(h("div", "luck-line", who, latest, faces, runningLuck(luck)), player)];

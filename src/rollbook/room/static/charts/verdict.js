@@ -1,6 +1,7 @@
 // The verdict in a sentence, and the numbers behind it.
 
 import { h } from "../ui/dom.js";
+import { table } from "../ui/table.js";
 import { number, titleOf } from "../ui/words.js";
 
 /** @param {number} value */
@@ -69,17 +70,6 @@ export function chiSquareFigures({ die, chi_square, df, p_value, p_too_even }) {
     figure("Chance of counts this uneven", tail(p_value), "With Pure dice: the upper tail."),
     figure("Chance of counts this even", tail(p_too_even), "The lower tail, which Bag fails."),
   );
-}
-
-/**
- * @param {string} caption
- * @param {string[]} headings
- * @param {import("../ui/dom.js").Child[][]} rows
- */
-export function table(caption, headings, rows) {
-  const head = h("tr", "", ...headings.map((text) => h("th", { scope: "col" }, text)));
-  const body = rows.map((cells) => h("tr", "", ...cells.map((cell) => h("td", "", cell))));
-  return h("table", "", h("caption", "", caption), h("thead", "", head), h("tbody", "", ...body));
 }
 
 /** @param {AuditRow} row */

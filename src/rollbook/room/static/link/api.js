@@ -1,6 +1,8 @@
 // Requests to the server. Addresses are relative, so the pages work under any sub-path.
 
-const PATIENCE_MS = 8_000;
+const PATIENCE_MS = 30_000;
+/** For requests that are tried again by themselves, in case the first went down a dead link. */
+export const QUICK_MS = 8_000;
 /** For requests that do real work, such as the audit of a very long room. */
 export const SLOW_MS = 120_000;
 

@@ -3,7 +3,7 @@
 
 import { randomText } from "../device/random.js";
 import { forget, keysFrom, recall, remember } from "../device/storage.js";
-import { Refusal } from "./api.js";
+import { QUICK_MS, Refusal } from "./api.js";
 
 const MOST = 50;
 const RETRY_MS = 2_000;
@@ -96,7 +96,10 @@ export class Outbox {
   async #deliver(request) {
     this.#reason = "";
     try {
-      const answer = await this.#session.call("POST", "/rolls", { body: request });
+      const answer = await this.#session.call("POST", "/rolls", {
+        body: request,
+        patienceMs: QUICK_MS,
+      });
       forget(this.#prefix + request.id);
       this.#listener.onAnswer(answer, request);
     } catch (error) {

@@ -1,6 +1,6 @@
 // One page's view of a room: how it stands, its latest entries, and the state of the connection.
 
-import { call, exchange, Refusal, SLOW_MS } from "./api.js";
+import { call, exchange, QUICK_MS, Refusal, SLOW_MS } from "./api.js";
 import { coalesce } from "./coalesce.js";
 import { Socket } from "./socket.js";
 
@@ -102,7 +102,7 @@ export class Session {
   #refresh = coalesce(async () => {
     const [first, reached] = [!this.room, this.#seq];
     /** @type {Room} */
-    const room = await this.call("GET", "").catch((error) => {
+    const room = await this.call("GET", "", { patienceMs: QUICK_MS }).catch((error) => {
       if (!this.room) this.#setStatus("offline");
       throw error;
     });

@@ -1,7 +1,7 @@
 import { OWNER } from "../device/seats.js";
 import { go, leadTo } from "../device/storage.js";
 import { holdSeat } from "../link/holding.js";
-import { showEnding } from "../phone/ending.js";
+import { showEnding } from "../seal/ending.js";
 import { showTray } from "../tray/tray.js";
 import { tabs } from "../ui/controls.js";
 import { byId } from "../ui/dom.js";

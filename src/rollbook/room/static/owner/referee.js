@@ -1,10 +1,10 @@
 // The referee snapshot: each stream's cursor, each mode's counters, and the secrets behind a click.
 
-import { table } from "../charts/verdict.js";
 import { coalesce } from "../link/coalesce.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { coloured, nameTag } from "../ui/players.js";
+import { table } from "../ui/table.js";
 import { number } from "../ui/words.js";
 
 /** @param {Record<string, unknown>} counters */

@@ -2,13 +2,13 @@
 
 import { OWNER } from "../device/seats.js";
 import { isLasting, leadTo } from "../device/storage.js";
+import { sealCard } from "../seal/card.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { downloadButton } from "../ui/download.js";
 import { attempt } from "../ui/notices.js";
 import { showPass } from "../ui/passes.js";
 import { coloured, nameTag } from "../ui/players.js";
-import { sealCard } from "../ui/seal.js";
 import { titleOf } from "../ui/words.js";
 
 /**

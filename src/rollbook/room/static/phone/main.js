@@ -1,13 +1,13 @@
 import { holdSeat } from "../link/holding.js";
 import { newestFirst, showFeed } from "../rolls/feed.js";
 import { Stage } from "../rolls/stage.js";
+import { showEnding } from "../seal/ending.js";
 import { showTray } from "../tray/tray.js";
 import { tabs } from "../ui/controls.js";
 import { byId, fill, h, oncePerFrame } from "../ui/dom.js";
 import { showMasthead } from "../ui/masthead.js";
 import { coloured } from "../ui/players.js";
 import { showAbout } from "./about.js";
-import { showEnding } from "./ending.js";
 import { showOwnLuck } from "./luck.js";
 
 const DICE_ON_STAGE = 24;

@@ -10,13 +10,14 @@ import { handful } from "./handful.js";
 import { tagsOf } from "./tags.js";
 
 const MOST_THAT_TUMBLE = 40;
+const CROWD = 12;
 /** A total is middling unless it is at least this far into one tail. */
 const TAIL = 0.4;
 
 /** @param {NonNullable<Odds["total"]>} chances */
 function rarity({ at_least: high, at_most: low, exactly }) {
   if (exactly > 1 - 1e-9) return "The only total there is";
-  if (Math.min(high, low) > TAIL) return `With Pure dice, ${oneIn(exactly)} would be exactly this`;
+  if (Math.min(high, low) > TAIL) return "With Pure dice, a middling total";
   return `With Pure dice, ${oneIn(Math.min(high, low))} would be this ${high < low ? "high" : "low"}`;
 }
 
@@ -99,6 +100,7 @@ export class Stage {
     const [drawn, text] = [handful(dice, most), number(total)];
     const result = h("div", "result", drawn, h("p", "total", text));
     const crowd = drawn.childElementCount * (drawn.classList.contains("piled") ? 2.2 : 1);
+    result.classList.toggle("crowded", dice.length > CROWD);
     // The style sheet divides the space by these.
     result.style.setProperty("--across", `${Math.sqrt(Math.max(1, crowd))}`);
     result.style.setProperty("--digits", `${Math.max(2, text.length)}`);

@@ -28,7 +28,7 @@ export function warn(message) {
 const busy = new WeakSet();
 
 /**
- * A handler that does `work` once at a time, and shows a refusal in the form's own place for it if
+ * A handler that does `work` once at a time, and shows a refusal in the dialog's or form's own place for it if
  * it has one.
  * @param {() => Promise<unknown>} work
  */
@@ -38,7 +38,7 @@ export function attempt(work) {
     const control = /** @type {HTMLElement} */ (event.currentTarget);
     if (event.type === "submit" || busy.has(control)) event.preventDefault();
     if (busy.has(control)) return;
-    const place = control.closest("form, dialog")?.querySelector(".problem");
+    const place = (control.closest("dialog") ?? control.closest("form"))?.querySelector(".problem");
     /** @param {string} [message] */
     const show = (message) => (place ? fill(place, message) : warn(message));
     show();
@@ -49,6 +49,7 @@ export function attempt(work) {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       show(error.message);
+      place?.scrollIntoView({ block: "nearest" });
     } finally {
       busy.delete(control);
       control.removeAttribute("aria-disabled");

@@ -6,12 +6,12 @@ import { fill, h } from "../ui/dom.js";
 import { downloadButton } from "../ui/download.js";
 import { announce } from "../ui/notices.js";
 import { counted } from "../ui/words.js";
-import { checkLog } from "./seal.js";
+import { checkLog } from "./check.js";
 
 const MOST_LISTED = 5;
 
 /**
- * @param {import("./seal.js").Findings} findings
+ * @param {import("./check.js").Findings} findings
  * @returns {[passed: boolean, words: string][]}
  */
 function checks({ secret, salt, shown, differing, whole }) {
@@ -58,7 +58,7 @@ export function showEnding(element, session, seat) {
     },
   );
 
-  /** @param {import("./seal.js").Findings} findings */
+  /** @param {import("./check.js").Findings} findings */
   function show(findings) {
     const made = checks(findings);
     const matches = made.every(([passed]) => passed);
