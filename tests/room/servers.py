@@ -59,12 +59,13 @@ class _Server:
 class ServerProcess(_Server):
     """`rollbook room` in a process of its own. It keeps its port over a restart."""
 
-    def __init__(self, database, *flags):
+    def __init__(self, database, *flags, python=sys.executable):
         super().__init__()
+        self.python = python
         self.arguments = ["--host", "127.0.0.1", "--database", str(database), *flags]
 
     def start(self):
-        command = [sys.executable, "-X", "utf8", "-m", "rollbook", "room", "--port", str(self.port)]
+        command = [self.python, "-X", "utf8", "-m", "rollbook", "room", "--port", str(self.port)]
         self.process = subprocess.Popen(
             [*command, *self.arguments], stdout=subprocess.PIPE, encoding="utf-8"
         )

@@ -34,9 +34,10 @@ def roll(state: State, seat: int, action: Action, rng: GameRng) -> dict[str, Jso
     try:
         expression = parse(field(action, "expression", str))
         for turn in range(repeat):
-            rolled = expression.roll(source).to_json()
-            totals.append(rolled["total"])
-            dice += [{**die, "repeat": turn} for die in rolled["dice"]] if turn else rolled["dice"]
+            rolled = expression.roll(source)
+            totals.append(rolled.total)
+            which = {"repeat": turn} if turn else {}
+            dice += [die.to_json() | which for die in rolled.dice]
             if len(dice) > MAX_DICE:
                 raise RuleError("too many dice", f"the limit is {MAX_DICE:,}; repeat fewer times")
     except NotationError as error:
