@@ -235,5 +235,10 @@ class HasNoOptions(Race):
     options = property()
 
 
+class HasALargeState(Race):
+    def note(self, state):
+        return "x" * 3_000_000
+
+
 def stepper(view, rng):
     yield {"do": "step"}

@@ -66,6 +66,11 @@ def test_a_sound_game_passes_with_every_check_tried():
     assert all(report.tried[name] for name in CHECKS)
 
 
+def test_a_large_state_shortens_the_usual_run_which_still_replays():
+    report = check(games.HasALargeState, bot=games.stepper)
+    assert (report.games, report.finished, report.actions) == (1, 0, 3)
+
+
 BUILT_IN = {
     "pig": {"games": 2},
     "kuhn": {"games": 20},

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -23,6 +24,7 @@ from rollbook.streams import check_bound, key_text
 MAX_ACTIONS = 1_000
 MOST_USUAL_GAMES = 50
 ENOUGH_ACTIONS = 1_000
+ENOUGH_BYTES = 8_000_000  # of states and views, whose size decides what an action costs to check
 
 
 def check(
@@ -30,7 +32,7 @@ def check(
     *,
     seats: int | None = None,
     games: int | None = None,
-    max_actions: int = MAX_ACTIONS,
+    max_actions: int | None = None,
     seed: str | int = 0,
     bot: str | Callable[..., Iterable[Any]] = "random",
     mode: str | Mode = "pure",
@@ -38,12 +40,14 @@ def check(
     """Play a game, its class or its name through every check. Raises `CheckError` at a fault.
 
     Without `games`, it plays until it has seen 1,000 actions or 50 games. A game that is not over
-    after `max_actions` is left there, which is no fault.
+    after `max_actions`, or 1,000, is left there, which is no fault. Given neither, it also stops
+    after 8 MB of states and views.
     """
     __tracebackhide__ = True
     rules, luck = create_game(game), as_mode(mode)
     most = MOST_USUAL_GAMES if games is None else check_bound(games, "games")
-    check_bound(max_actions, "max_actions")
+    cap = MAX_ACTIONS if max_actions is None else check_bound(max_actions, "max_actions")
+    room = ENOUGH_BYTES if games is None and max_actions is None else math.inf
     if bot == "random" and not hasattr(rules, "options"):
         raise InvalidTypeError(
             f"{rules.name} has no options(view, seat) to play from; add that, or name a bot"
@@ -55,14 +59,14 @@ def check(
     fault = cause = None
     with tempfile.TemporaryDirectory(prefix="rollbook-check-") as folder:
         recording = Recording(Path(folder), rules, luck)
-        while played < most and (games is not None or actions < ENOUGH_ACTIONS):
+        while played < most and room > 0 and (games is not None or actions < ENOUGH_ACTIONS):
             # A long seed, so that finding it in a view is no accident.
             own_seed = sha256_hex(f"{key_text(seed, 'seed')}/{played}")[:16]
             new_match = functools.partial(Match, rules, seats, own_seed, mode=luck, check=True)
             examination = Examination(new_match, new_bot, tried)
             played += 1
             try:
-                recording.add_scenes(examination.steps(max_actions))
+                room -= recording.add_scenes(examination.steps(cap), room)
             except Broken as broken:
                 cause = broken.__cause__
                 _pass_on_bad_input(examination, broken)

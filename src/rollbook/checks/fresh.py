@@ -53,9 +53,15 @@ class Recording:
         (folder / "modules.json").write_text(json.dumps(files), encoding="ascii")
         (folder / "path.json").write_text(json.dumps(list(map(str, sys.path))), encoding="ascii")
 
-    def add_scenes(self, steps: Iterable[tuple[str, Json]]) -> None:
+    def add_scenes(self, steps: Iterable[tuple[str, Json]], room: float) -> int:
+        """Take steps until they end or have filled `room` bytes, and say how many they filled."""
+        written = 0
         with (self._folder / f"{self._games}.scenes").open("w", encoding="ascii") as file:
-            file.writelines(json.dumps(step) + "\n" for step in steps)
+            for step in steps:
+                written += file.write(json.dumps(step) + "\n")
+                if written >= room:
+                    break
+        return written
 
     def add_log(self, lines: Iterable[str]) -> None:
         write_whole(self._folder / f"{self._games}.jsonl", lines)

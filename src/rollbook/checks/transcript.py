@@ -26,14 +26,15 @@ def playthrough(
     game: Any,
     *,
     seats: int | None = None,
-    max_actions: int = MAX_ACTIONS,
+    max_actions: int | None = None,
     seed: str | int = 0,
     bot: str | Callable[..., Iterable[Any]] = "random",
     mode: str | Mode = "pure",
 ) -> str:
     """One game between bots: what each of the first actions changed, and then hashes."""
     match = Match(create_game(game), seats, seed, mode=mode, check=True)
-    lines = _lines(match, bot, check_bound(max_actions, "max_actions"))
+    cap = MAX_ACTIONS if max_actions is None else check_bound(max_actions, "max_actions")
+    lines = _lines(match, bot, cap)
     return "".join(f"{printable(_fitted(line))}\n" for line in lines)
 
 

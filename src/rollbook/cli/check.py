@@ -37,9 +37,7 @@ def command(
     """Play seeded games to show that they replay, mutate nothing and keep their secrets."""
     from rollbook.checks import CheckError, check, playthrough
 
-    how: dict[str, Any] = {"seats": seats, "bot": bot, "mode": mode}
-    if max_actions is not None:
-        how["max_actions"] = max_actions
+    how: dict[str, Any] = {"seats": seats, "max_actions": max_actions, "bot": bot, "mode": mode}
     with contextlib.redirect_stdout(sys.stderr):  # what a game prints is not our result
         text = playthrough(game, seed=seed, **how) if write_out else None
         try:

@@ -69,14 +69,19 @@ def later_reads(place: ast.AST, module: Module) -> list[ast.Name]:
     variable = module.variable_of.get(place)
     if variable is None:
         return []
-    sorts = [read for read in variable.reads if is_sorted_in_place(read, module)]
-    others = [one for one in [*variable.bindings, *sorts] if one is not place]
-    flow = module.flow(place)
+    sorts = {read for read in variable.reads if is_sorted_in_place(read, module)}
+    stops = {*variable.bindings, *sorts} - {place}
     reads = [read for read in variable.reads if read not in sorts]
-    if not others:
+    flow = module.flow(place)
+    if not stops or not reads or place not in flow.step_of:
         return reads
-    masks = flow.last_of([place, *others])
-    return [read for read in reads if masks[flow.step_of.get(read, EXIT)] & 2]
+    waiting, reached = [flow.step_of[place]], set()
+    while waiting:
+        for step in flow.after[waiting.pop()]:
+            if step not in reached and flow.nodes[step] not in stops:
+                reached.add(step)
+                waiting.append(step)
+    return [read for read in reads if flow.step_of.get(read, EXIT) in reached]
 
 
 def is_sorted_in_place(node: ast.AST, module: Module) -> bool:

@@ -101,7 +101,8 @@ def find(module: Module, spending: Spending) -> Iterator[Breach]:
     for call in module.nodes:
         if isinstance(call, ast.Call) and (seed := spending.seed_of(call)):
             spends.setdefault(module.flow(call), {})[call] = seed
-            if spending.returns_next_seed(call) and (how := _how_dropped(call, seed, module)):
+            how = _how_dropped(call, seed, module) if spending.returns_next_seed(call) else None
+            if how and not _is_disposable(seed, module):
                 yield Breach(call, SEED_DROPPED, how)
     for flow, seeds in spends.items():
         yield from _reuses(flow, seeds, module)
@@ -224,8 +225,6 @@ def _stored_by(node: ast.AST, module: Module) -> Place | None:
 
 
 def _how_dropped(call: ast.Call, seed: ast.expr, module: Module) -> str | None:
-    if _is_disposable(seed, module):
-        return None
     lost = f"the seed that follows {module.spelling(seed)}"
     parent = module.parent[call]
     if isinstance(parent, ast.Expr) or _is_value_only(parent):
@@ -282,16 +281,22 @@ def _is_lost(target: ast.Name, module: Module) -> bool:
     if not module.is_private(target):
         return False
     flow, variable = module.flow(target), module.variable_of[target]
-    keeps = {read for read in variable.reads if _keeps(read, module)}
-    if any(read not in flow.step_of for read in keeps):
+    if any(read not in flow.step_of for read in variable.reads):
         return False  # an inner function has it
-    overwrites = {one for one in variable.bindings if not _exclude_each_other(target, one, module)}
     waiting, seen = [flow.step_of[target]], set()
     while waiting:
         for step in flow.after[waiting.pop()]:
-            if step == EXIT or flow.nodes[step] in overwrites:
+            node = flow.nodes[step]
+            if step == EXIT:
                 return True
-            if step not in seen and flow.nodes[step] not in keeps:
+            if isinstance(node, ast.Name) and module.variable_of.get(node) is variable:
+                is_update = isinstance(module.parent[node], ast.AugAssign)
+                if isinstance(node.ctx, ast.Store) and not is_update:
+                    if not _exclude_each_other(target, node, module):
+                        return True
+                elif _keeps(node, module):
+                    continue
+            if step not in seen:
                 seen.add(step)
                 waiting.append(step)
     return False
