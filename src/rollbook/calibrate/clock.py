@@ -4,4 +4,5 @@ import time
 
 
 def seconds() -> float:
+    # rollbook: allow[RB201] paces batches and ends hung games
     return time.perf_counter()

@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+import msgspec
+
 from rollbook.calibrate.design import Block, Design
 from rollbook.calibrate.errors import StudyError
 from rollbook.calibrate.outcome import STATUSES, Outcome
@@ -16,8 +18,6 @@ from rollbook.errors import shown
 
 TIMING = "seconds"
 """The one field of a game that may differ when it is played again."""
-
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Ended(NamedTuple):
@@ -95,10 +95,17 @@ def record_of(design: Design, number: int, ended: Ended, seconds: float) -> Reco
             TIMING: round(seconds, 6),
         }
     )
-    if "\\ud" in text:  # a game's own messages may hold a lone surrogate, which is not text
-        whole = json.dumps(json.loads(text), ensure_ascii=False).encode(errors="replace")
-        text = _encode(json.loads(whole))
     return Record(text, ended.status != "complete", ended.log, ended.details)
+
+
+def _encode(record: Json) -> str:
+    """JSON in ASCII. The usual record takes the quick way, which a quick game would notice."""
+    try:
+        return msgspec.json.encode(record).decode("ascii")
+    except (UnicodeError, TypeError):
+        # A game's own messages may hold a lone surrogate, which is not text.
+        whole = json.dumps(record, ensure_ascii=False).encode(errors="replace")
+        return json.dumps(json.loads(whole), separators=(",", ":"))
 
 
 def differences(one: Mapping[str, Json], other: Mapping[str, Json]) -> list[str]:
