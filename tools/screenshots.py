@@ -1,9 +1,11 @@
 """Retake the README's pictures from a real, seeded room: `python -m tools.screenshots`."""
 
+import io
 import sys
 import tempfile
 from pathlib import Path
 
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from rollbook.room import create_app
@@ -35,7 +37,12 @@ def play(server):
 
 def save(page, name):
     page.mouse.move(0, 0)
-    page.screenshot(path=FOLDER / name)
+    picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+    # A palette of the commonest colours halves the file, and leaves every flat area as it is.
+    commonest = sorted(picture.getcolors(2**24), reverse=True)[:256]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([channel for _, colour in commonest for channel in colour])
+    picture.quantize(palette=palette, dither=Image.Dither.NONE).save(FOLDER / name, optimize=True)
     print(FOLDER / name)
 
 

@@ -11,6 +11,7 @@ FLAGS = (
     "--disable-sync",
     "--disable-quic",
     "--disable-gpu",
+    "--disable-lcd-text",
     "--no-first-run",
 )
 PHONE = {"width": 390, "height": 800}

@@ -94,7 +94,7 @@ def test_a_roll_waits_while_the_server_cannot_save_and_is_refused_if_the_room_en
     )
     ok(owner.post("/end"))
     phone.unroute("**/rolls")
-    expect(phone.locator("#warning")).to_contain_text("1d20 was not rolled. This room has ended")
+    expect(phone.locator("#warning")).to_contain_text("1d20 was not rolled: This room has ended")
     expect(phone.locator("#tray")).to_be_hidden()
 
 

@@ -112,14 +112,19 @@ def test_a_rare_total_says_how_rare_and_in_which_direction(devices, owner):
         expect(tv.locator("#stage .rarity")).to_have_text(f"With Pure dice, {words}")
 
 
-def test_long_names_and_a_thousand_dice_stay_on_the_screen(devices, owner):
-    player = owner.join(LONG_NAME)
+def test_long_names_and_a_thousand_dice_stay_on_the_screen(devices, server):
+    owner = server.open(mode="cinematic")
+    player = [owner.join(LONG_NAME) for _ in range(15)].pop()
     tv, phone = devices.tv(owner.code), devices.phone(player, SMALL_PHONE)
-    for expression, repeat in (("1000d6", 1), ("1000d1000000", 1), ("100d20", 1), ("50d6", 20)):
+    sizes = (("1000d6", 1), ("1000d1000000", 1), ("100d20", 1), ("50d6", 20), ("16d6", 6))
+    for expression, repeat in sizes:
         entry = player.roll(expression, label="w" * 200, repeat=repeat)
         expect(tv.locator("#stage")).to_have_attribute("data-key", f"public-{entry['seq']}")
         reached(phone, entry)
         assert tv.evaluate(OUT_OF_VIEW, "#stage *, .qr, #code, #badges, #players") == []
+        assert tv.locator("#stage").evaluate("box => box.scrollHeight <= box.clientHeight"), (
+            expression
+        )
         assert phone.evaluate(OUT_OF_VIEW, "#connection, #tray button") == []
         assert phone.locator("#table").evaluate("box => box.scrollWidth <= box.clientWidth")
         if expression == "1000d6":

@@ -11,7 +11,9 @@ export class Refusal extends Error {
    * @param {{code: string, message: string, retry_after?: number, suggestion?: string}} error
    */
   constructor({ code, message, retry_after, suggestion }) {
-    super(`${message.charAt(0).toUpperCase()}${message.slice(1)}.`);
+    // A message about notation may begin with a piece of it.
+    const first = code === "bad_notation" ? message.charAt(0) : message.charAt(0).toUpperCase();
+    super(`${first}${message.slice(1)}${/[.?]$/.test(message) ? "" : "."}`);
     this.code = code;
     this.waitMs = (retry_after ?? 0) * 1000;
     this.suggestion = suggestion;

@@ -74,7 +74,7 @@ export function showTray(element, session, player, onAnswer) {
       else if (answer.visibility === "public") witness(session.code, answer);
       onAnswer(answer, request);
     },
-    onRefused: (message, request) => warn(`${notationOf(request)} was not rolled. ${message}`),
+    onRefused: (message, request) => warn(`${notationOf(request)} was not rolled: ${message}`),
     onChange: (requests, reason) => waiting.update(requests.length, reason || session.status),
   });
 

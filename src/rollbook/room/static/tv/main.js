@@ -15,7 +15,7 @@ import { showInvite } from "./invite.js";
 
 const DICE_ON_STAGE = 100;
 const LINES = 8;
-const MOST_NAMES = 12;
+const MOST_NAMES = 8;
 
 /** @param {Session} session */
 function showNewest(session) {
@@ -38,8 +38,9 @@ function showRoom({ players, mode, settings, ended }) {
     return coloured(h("li", "", nameTag(name), part), player);
   });
   const others = seated.length - names.length;
-  fill(byId("players"), ...names, others > 0 && h("li", "", `and ${others} more`));
-  say(byId("trade"), mode.name === "pure" ? "" : mode.description);
+  fill(byId("players"), ...names, others > 0 && h("li", "others", `+${others}`));
+  // The first sentence is the rule, which is all that can be read from a sofa.
+  say(byId("trade"), mode.name === "pure" ? "" : mode.description.replace(/\. .*/, "."));
   const open = settings.locked ? "The room is locked" : "Scan to join";
   say(byId("welcome"), ended ? "The room has ended" : open);
 }
