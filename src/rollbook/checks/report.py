@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rollbook.canonical import Json
 from rollbook.errors import RollbookError
+from rollbook.printable import printable
 
 CHECKS = {
     "runs": "the game runs: no crash, no deadlock, and every state can be saved",
@@ -105,7 +106,3 @@ def described(error: BaseException) -> str:
     ]
     place = f" at {own[-1].filename}:{own[-1].lineno}" if own else ""
     return f"{type(error).__name__}{place}: {error}"
-
-
-def printable(text: str) -> str:
-    return "".join(one if one.isprintable() else ascii(one)[1:-1] for one in text)

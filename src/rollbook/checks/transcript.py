@@ -10,10 +10,10 @@ from rollbook.bots import bot_stream, create_bot, take_turn
 from rollbook.bots.playing import MAX_ACTIONS
 from rollbook.canonical import Json, canonical, hash_of, to_json
 from rollbook.checks.pictures import differences, picture
-from rollbook.checks.report import printable
 from rollbook.checks.views import views_of
 from rollbook.engine import Match, create_game
 from rollbook.luck import Mode
+from rollbook.printable import printable
 from rollbook.streams import check_bound
 
 IN_FULL = 24

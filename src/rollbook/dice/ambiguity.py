@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rollbook.dice.errors import NotationError, printable
+from rollbook.dice.errors import NotationError, blanked
 from rollbook.dice.tree import (
     Bracket,
     Chain,
@@ -54,8 +54,8 @@ def _two_readings(
         message, suggestion = "a count amid arithmetic needs brackets round it", as_count
     else:
         message = (
-            f"this could test a total, {printable(as_total).strip()}, "
-            f"or count dice, {printable(as_count).strip()}; add the brackets that you mean"
+            f"this could test a total, {blanked(as_total).strip()}, "
+            f"or count dice, {blanked(as_count).strip()}; add the brackets that you mean"
         )
         suggestion = as_total
     return NotationError("ambiguous", message, text, success.place.start, suggestion)

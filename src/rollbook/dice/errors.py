@@ -33,11 +33,11 @@ class NotationError(RollbookError, ValueError):
         if self.text.strip():
             start = max(0, self.position - _SHOWN_EACH_SIDE)
             end = self.position + _SHOWN_EACH_SIDE
-            before = "..." * (start > 0) + printable(self.text[start : self.position])
-            after = printable(self.text[self.position : end]) + "..." * (end < len(self.text))
+            before = "..." * (start > 0) + blanked(self.text[start : self.position])
+            after = blanked(self.text[self.position : end]) + "..." * (end < len(self.text))
             lines += [f"  {before}{after}", f"  {' ' * _columns(before)}^"]
         if self.suggestion is not None:
-            lines.append(f"Did you mean: {printable(self.suggestion)}")
+            lines.append(f"Did you mean: {blanked(self.suggestion)}")
         return "\n".join(lines)
 
 
@@ -45,8 +45,8 @@ class OddsBudgetError(NotationError):
     """The notation can be rolled, but its exact odds take more steps than were allowed."""
 
 
-def printable(text: str) -> str:
-    """`text` with a space for each character that could move a cursor or break a line."""
+def blanked(text: str) -> str:
+    """`text` with a space for each character that could move a cursor, so that a caret lines up."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 

@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from rollbook.audit import Measure, Report, Row
-from rollbook.dice.errors import printable
 from rollbook.display.plots import COLOURS, MUTED, literal, new_figure, save
+from rollbook.printable import printable
 
 PANELS = 5
 MOST_DICE = 8

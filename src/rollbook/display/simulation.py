@@ -10,9 +10,9 @@ from rich.text import Text
 
 from rollbook.audit import Measure, Row, Simulation
 from rollbook.audit.simulation import Trial
-from rollbook.dice.errors import printable
 from rollbook.display.audit import bar, figure, is_unusual, usual
 from rollbook.display.odds import percent
+from rollbook.printable import printable
 
 _BAR_WIDTH = 12
 _COLUMN_WIDTH = _BAR_WIDTH + len("  100.00%  ")

@@ -7,6 +7,7 @@ import json
 from collections.abc import Sequence
 
 from rollbook.lint.rules import UNREADABLE, Finding
+from rollbook.printable import printable
 
 _MESSAGE_ESCAPES = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _PROPERTY_ESCAPES = {**_MESSAGE_ESCAPES, ":": "%3A", ",": "%2C"}
@@ -15,7 +16,7 @@ _PROPERTY_ESCAPES = {**_MESSAGE_ESCAPES, ":": "%3A", ",": "%2C"}
 def lines_of(findings: Sequence[Finding], style: str) -> list[str]:
     if style == "json":
         return [json.dumps([dataclasses.asdict(finding) for finding in findings], indent=2)]
-    return [_printable(_annotation(one) if style == "github" else str(one)) for one in findings]
+    return [printable(_annotation(one) if style == "github" else str(one)) for one in findings]
 
 
 def exit_status(findings: Sequence[Finding]) -> int:
@@ -27,8 +28,3 @@ def _annotation(finding: Finding) -> str:
     message = finding.message.translate(str.maketrans(_MESSAGE_ESCAPES))
     place = f"file={path},line={finding.line},col={finding.column}"
     return f"::error {place},title={finding.code}::{finding.code} {message}"
-
-
-def _printable(line: str) -> str:
-    """File names and quoted source must not be able to command the terminal."""
-    return "".join(one if one.isprintable() else ascii(one)[1:-1] for one in line)

@@ -12,7 +12,8 @@ from pathlib import Path
 from rollbook.canonical import Json, to_json
 from rollbook.engine import Failure, Match
 from rollbook.errors import InvalidValueError, RollbookError
-from rollbook.play.text import command_line, games_traceback, safe
+from rollbook.play.text import command_line, games_traceback
+from rollbook.printable import printable_lines
 
 
 class Crash(Exception):
@@ -69,7 +70,7 @@ class Recorder:
         path = self._write(crash.match, wanted, crash.failure)
         replay = command_line("replay", path, *self._flags)
         print(
-            f"\nThe game crashed. {safe(str(path))} holds the run that led there.",
+            f"\nThe game crashed. {printable_lines(str(path))} holds the run that led there.",
             f"  See it again:  {replay}",
             f"  Cut it down:   {replay} --shrink",
             sep="\n",
@@ -85,7 +86,7 @@ class Recorder:
         try:
             match.save(path, whole=True, failure=failure)
         except OSError as error:  # a run cannot be played again, so it is kept somewhere
-            print(safe(f"{path} cannot be written: {error.strerror}"), file=sys.stderr)
+            print(printable_lines(f"{path} cannot be written: {error.strerror}"), file=sys.stderr)
             path = Path(tempfile.mkdtemp(prefix="rollbook-")) / path.name
             match.save(path, whole=True, failure=failure)
         return path

@@ -25,7 +25,8 @@ from rollbook.luck import Mode
 from rollbook.luck.catalogue import mode_class
 from rollbook.play import daily
 from rollbook.play.regression import regression_test
-from rollbook.play.text import brief, counted, games_traceback, inline, safe, scores
+from rollbook.play.text import brief, counted, games_traceback, inline, scores
+from rollbook.printable import printable_lines
 
 Report = dict[str, Json]
 
@@ -58,7 +59,7 @@ def review(
             report["shrunk"] = _shrunk(playback, own_modes)
     except LogError as error:
         if type(error) not in FAULTS:
-            raise InvalidValueError(safe(f"{path}: {error}")) from error
+            raise InvalidValueError(printable_lines(f"{path}: {error}")) from error
         report |= _fault(error)
     if as_json:
         print(json.dumps(report | ({"entries": listed} if list_actions else {})))
@@ -243,7 +244,7 @@ def _failure_lines(failure: Report) -> Iterator[str]:
 def _fault_lines(report: Report) -> Iterator[str]:
     if "traceback" in report:
         yield report["traceback"]
-    yield safe(f"{report['file']}: line {report['line']}: {report['problem']}")
+    yield printable_lines(f"{report['file']}: line {report['line']}: {report['problem']}")
     if report.get("replayed") is not None:
         yield f"Up to the cut it replays: {counted(report['replayed'], 'action')}."
     elif "replayed" in report:

@@ -23,8 +23,9 @@ from rollbook.play.recording import Crash, Recorder
 from rollbook.play.review import FAULTS
 from rollbook.play.stepping import watch_in_terminal
 from rollbook.play.terminal import play_in_terminal
-from rollbook.play.text import command_line, safe, scores
+from rollbook.play.text import command_line, scores
 from rollbook.play.timeline import Timeline
+from rollbook.printable import printable_lines
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
@@ -67,8 +68,8 @@ class Sitting:
             timeline = Timeline(Playback(log, self.game, modes=modes))
         except LogError as error:
             if type(error) not in FAULTS:
-                raise InvalidValueError(safe(f"{log}: {error}")) from error
-            print(safe(f"{log}: {error}"), file=sys.stderr)
+                raise InvalidValueError(printable_lines(f"{log}: {error}")) from error
+            print(printable_lines(f"{log}: {error}"), file=sys.stderr)
             return 1
         game = timeline.match.game
         if isinstance(game, TickGame):
@@ -130,7 +131,9 @@ class Sitting:
         if match.state.board is None:
             return
         result, day = match.result(), daily.day_of(match)
-        run = safe(match.game.name) + ("" if day is None else f", the daily run of {day}")
+        run = printable_lines(match.game.name) + (
+            "" if day is None else f", the daily run of {day}"
+        )
         print(f"{run}: {'left unfinished' if result is None else scores(result, ())}")
         if not self.daily:
             options = options_of(match.game) | {"board": match.state.board}

@@ -13,7 +13,8 @@ from rollbook.engine import Match
 from rollbook.errors import RollbookError, RuleError
 from rollbook.play.menu import Quit, ask, choose
 from rollbook.play.recording import Crash, Recorder
-from rollbook.play.text import changes, inline, outline, safe, scores
+from rollbook.play.text import changes, inline, outline, scores
+from rollbook.printable import printable_lines
 
 MAX_BOT_ACTIONS = 100_000
 """In a row. Any more, and the game is never coming back to the person."""
@@ -45,7 +46,7 @@ def play_in_terminal(match: Match, players: Sequence[str | None], recorder: Reco
 
 
 def shown_view(game: Any, view: Any) -> str:
-    return safe(game.render(view)) if hasattr(game, "render") else outline(view)
+    return printable_lines(game.render(view)) if hasattr(game, "render") else outline(view)
 
 
 class _Table:
@@ -67,7 +68,9 @@ class _Table:
         match = self._match
         rivals = ", ".join(name for name in self._names if name != "you")
         against = f" against {rivals}" if rivals else ""
-        print(f"\n{safe(self._game.name)}: you are seat {self._seat}{against}. Type ? for help.")
+        print(
+            f"\n{printable_lines(self._game.name)}: you are seat {self._seat}{against}. Type ? for help."
+        )
         try:
             while self._bots_play():
                 self._person_plays()
@@ -120,7 +123,7 @@ class _Table:
             try:
                 self._act(self._seat, actions.pop(place))
             except RuleError as refusal:
-                print(f"Not allowed: {safe(str(refusal))}")
+                print(f"Not allowed: {printable_lines(str(refusal))}")
                 continue
             self._tell(self._seat, view, labels[place])
             return

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import shlex
 import subprocess
 import traceback
@@ -11,16 +10,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rollbook.canonical import Json, canonical, to_json
+from rollbook.printable import printable_lines
 
 WIDTH = 88
-
-# Control characters, and those that turn the direction of the text around them.
-_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-
-
-def safe(text: str) -> str:
-    """`text`, with whatever a terminal would obey spelled out. Line feeds stay."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def inline(value: object) -> str:
@@ -76,7 +68,7 @@ def scores(result: Sequence[float], names: Sequence[str]) -> str:
 def command_line(*words: object) -> str:
     """A command to paste into this platform's shell."""
     texts = ["rollbook", *map(str, words)]
-    return safe(subprocess.list2cmdline(texts) if os.name == "nt" else shlex.join(texts))
+    return printable_lines(subprocess.list2cmdline(texts) if os.name == "nt" else shlex.join(texts))
 
 
 def games_traceback(error: BaseException) -> str:
@@ -88,7 +80,7 @@ def games_traceback(error: BaseException) -> str:
         if not file.is_relative_to(package) or file.is_relative_to(package / "games"):
             break
         trace = trace.tb_next
-    return safe("".join(traceback.format_exception(type(error), error, trace))).rstrip()
+    return printable_lines("".join(traceback.format_exception(type(error), error, trace))).rstrip()
 
 
 def _inline(value: Json, *, inner: bool = False) -> str:
@@ -99,7 +91,7 @@ def _inline(value: Json, *, inner: bool = False) -> str:
         text = ", ".join(_inline(item, inner=True) for item in value)
         return f"[{text}]" if inner or not value else text
     if isinstance(value, str):
-        return safe(value).replace("\n", "\\n") or '""'
+        return printable_lines(value).replace("\n", "\\n") or '""'
     return "-" if value is None else canonical(value)
 
 

@@ -15,6 +15,7 @@ from rollbook.service.game_rng import GameRng
 from rollbook.service.journal import Journal
 from rollbook.service.source import Observer, Source
 from rollbook.streams import Stream, check_algorithm, check_bound, key_text
+from rollbook.streams.arguments import check_cursor
 from rollbook.streams.weights import Weight
 
 T = TypeVar("T")
@@ -130,7 +131,7 @@ class RandomnessService:
             for use, mode in settings.items()
         ]
         streams = [
-            {"game_id": game.game_id, "purpose": purpose, "cursor": stream.cursor}
+            {"game_id": game.game_id, "purpose": purpose, "cursor": _restorable(stream)}
             for game in self._games.values()
             for purpose, stream in game._streams.items()
             if stream.cursor
@@ -234,6 +235,11 @@ class RandomnessService:
         self._observers = observers
         for source in self._sources(None):
             source._use(source._mode, source._counters)
+
+
+def _restorable(stream: Stream) -> int:
+    """A cursor too far to restore is refused now, while the stream still exists."""
+    return check_cursor(stream.cursor, stream.algorithm, 0)
 
 
 def _place(row: dict[str, Any]) -> list[tuple[bool, Any]]:
