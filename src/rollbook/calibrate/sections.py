@@ -351,5 +351,4 @@ def _repeating(summary: Json, digest: str) -> Iterator[Part]:
         "Versions": ", ".join(f"{name} {version}" for name, version in summary["versions"].items()),
     }
     yield Table(("Evidence", "Value"), list(rows.items()), words=(0, 1))
-    files = list(sources["start"]["files"].items())
-    yield Table(("File", "SHA-256"), files, words=(0, 1), title="Each source file", folded=True)
+    yield f"study.json has the SHA-256 of each of the {len(sources['start']['files'])} source files."
