@@ -351,4 +351,4 @@ def _repeating(summary: Json, digest: str) -> Iterator[Part]:
         "Versions": ", ".join(f"{name} {version}" for name, version in summary["versions"].items()),
     }
     yield Table(("Evidence", "Value"), list(rows.items()), words=(0, 1))
-    yield f"study.json has the SHA-256 of each of the {len(sources['start']['files'])} source files."
+    yield f"study.json has a SHA-256 for each of {len(sources['start']['files'])} source files."
