@@ -1,5 +1,6 @@
 """One die through the service, and a whole game through the engine."""
 
+import functools
 import random
 from collections.abc import Iterator
 
@@ -32,11 +33,13 @@ def run() -> Iterator[str]:
             at_least=target,
             names={"service": RandomnessService("42", mode), "random": random},
         )
-    names = {"ours": _our_pig, "theirs": _open_spiels_pig}
-    ours, theirs = best_times("ours()", "theirs()", names=names)
-    ours, theirs = ours / _our_pig(), theirs / _open_spiels_pig()
-    figure = f"{theirs / ours:.2f}x ({duration(ours)} vs {duration(theirs)})"
-    yield verdict("a move of random Pig, against OpenSpiel", figure, "0.6x", theirs / ours >= 0.6)
+    plays = [_our_pig, _open_spiels_pig, functools.partial(_open_spiels_pig, weigh=True)]
+    seconds = best_times("plays[0]()", "plays[1]()", "plays[2]()", names={"plays": plays})
+    ours, *theirs = (total / play() for total, play in zip(seconds, plays, strict=True))
+    for driver, peer in zip(("least", "generic"), theirs, strict=True):
+        figure = f"{peer / ours:.2f}x ({duration(ours)} vs {duration(peer)})"
+        work = f"a move of random Pig, against OpenSpiel's {driver} loop"
+        yield verdict(work, figure, "0.6x", peer / ours >= 0.6)
 
 
 def _our_pig() -> int:
@@ -46,15 +49,22 @@ def _our_pig() -> int:
     return sum(play_out(Match(game, 2, seed), bots).actions for seed in range(GAMES))
 
 
-def _open_spiels_pig() -> int:
-    """The same, with no views, log or rollback. A roll and its die count as one move."""
-    game, choose, moves = pyspiel.load_game("pig"), random.Random(1).choice, 0
+def _open_spiels_pig(*, weigh: bool = False) -> int:
+    """The same, with no views, log or rollback. A roll and its die count as one move.
+
+    A loop for any game must `weigh` chance outcomes. The least one knows that the die is even.
+    """
+    game, source, moves = pyspiel.load_game("pig"), random.Random(1), 0
+    choose, choose_weighted = source.choice, source.choices
     for _ in range(GAMES):
         state = game.new_initial_state()
         while not state.is_terminal():
-            if state.is_chance_node():
-                state.apply_action(choose(state.chance_outcomes())[0])
-            else:
+            if not state.is_chance_node():
                 state.apply_action(choose(state.legal_actions()))
                 moves += 1
+            elif weigh:
+                faces, chances = zip(*state.chance_outcomes(), strict=True)
+                state.apply_action(choose_weighted(faces, chances)[0])
+            else:
+                state.apply_action(choose(state.chance_outcomes())[0])
     return moves

@@ -24,13 +24,19 @@ def load_installed(kind: str, name: str, also_known: tuple[str, ...] = ()) -> An
     entries = installed(kind)
     if name not in entries:
         known = ", ".join(sorted({*entries, *also_known}))
-        raise InvalidValueError(f"there is no {kind} called {shown(name)}; the {kind}s are {known}")
+        raise InvalidValueError(
+            f"there is no {kind} called {shown(name)}; the {kind}s are {known}, "
+            "or your own as module:Name"
+        )
     return entries[name].load()
 
 
 def load_reference(reference: str) -> Any:
     """What `module:Name` names. This imports, so never pass it text from a file of data."""
     module_name, _, path = reference.partition(":")
+    if module_name.endswith(".py"):
+        mend = f"{Path(module_name).stem}:{path or 'Name'}"
+        raise InvalidValueError(f"{shown(reference)} names a file; write {mend}, in its folder")
     parts = [*module_name.split("."), *path.split(".")]
     if not all(part.isidentifier() for part in parts):
         raise InvalidValueError(f"{shown(reference)} is not of the form module:Name")
@@ -39,13 +45,21 @@ def load_reference(reference: str) -> Any:
         sys.path.append(str(Path.cwd()))
     try:
         found = importlib.import_module(module_name)
-    except ModuleNotFoundError as error:
-        if not f"{module_name}.".startswith(f"{error.name}."):
-            raise
-        raise InvalidValueError(
-            f"there is no module {module_name!r}; install it, or run from the folder that holds it"
-        ) from None
+    except Exception as error:
+        raise InvalidValueError(_import_failure(module_name, error)) from error
     try:
         return functools.reduce(getattr, path.split("."), found)
     except AttributeError:
         raise InvalidValueError(f"the module {module_name!r} has no {path!r}") from None
+
+
+def _import_failure(module_name: str, error: Exception) -> str:
+    import traceback
+
+    if isinstance(error, ModuleNotFoundError) and f"{module_name}.".startswith(f"{error.name}."):
+        return (
+            f"there is no module {module_name!r}; install it, or run from the folder that holds it"
+        )
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    place = "" if isinstance(error, SyntaxError) else f" ({last.filename}, line {last.lineno})"
+    return f"importing {module_name!r} raised {type(error).__name__}: {error}{place}"

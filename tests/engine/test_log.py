@@ -254,3 +254,15 @@ def test_a_recorded_crash_happens_again_until_it_is_mended():
     assert replay(lines, mended).action_count() == 0
     with pytest.raises(InvariantError):
         replay(Match(Echo()).log_lines(failure=Failure("broken", 0, "forbidden")), Echo)
+
+
+def test_options_that_were_not_logged_are_suspected():
+    class Plain:
+        name, version = "plain", 1
+        actors = view = result = apply = staticmethod(lambda *arguments: [0, 0])
+
+        def __init__(self, start=0):
+            self.setup = lambda seats, rng: start
+
+    with pytest.raises(DivergedError, match="fields of a dataclass"):
+        replay(Match(Plain(start=5)).log_lines(), Plain)

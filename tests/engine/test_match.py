@@ -31,6 +31,10 @@ MOVES = st.lists(st.tuples(st.integers(0, 1), ACTIONS), max_size=12)
 ROLL = {"steps": [["roll", "a", 6]]}
 
 
+def pig_with(**methods):
+    return type("Mistaken", (Pig,), methods)()
+
+
 def everything(match):
     return match.full_view(), list(match.log_lines(whole=True))
 
@@ -215,6 +219,9 @@ def test_a_rematch_has_the_same_dice_and_moves_the_players_round():
         (lambda: Match(Pig(), 0), "seats"),
         (lambda: Match(Pig(), 10**9), "limit of 10,000"),
         (lambda: Match(Pig(), seed=1.5), "seed"),
+        (lambda: Match(pig_with(actors=lambda *_: iter([0]))), r"actors\(\) gave"),
+        (lambda: Match(pig_with(actors=lambda *_: 0)), r"actors\(\) gave 0"),
+        (lambda: create_game("rules.py:Game"), "write rules:Game"),
         (lambda: create_game("chess"), "dice-room"),
         (lambda: create_game("pig", {"target": 5}), "it has goal"),
         (lambda: create_game("nowhere.rules:Game"), "no module 'nowhere.rules'"),
@@ -224,3 +231,25 @@ def test_a_rematch_has_the_same_dice_and_moves_the_players_round():
 def test_mistakes_in_setting_up_are_named(make, message):
     with pytest.raises(RollbookError, match=message):
         make()
+
+
+@pytest.mark.parametrize("result", [{0: 1, 1: 2}, {1, 2}, "red", [1], 1, None, [1, "2"]], ids=repr)
+def test_a_result_that_is_not_a_number_a_seat_is_refused(result):
+    match = Match(pig_with(actors=lambda *_: (), result=lambda *_: result))
+    with pytest.raises(RollbookError, match="a number for each seat"):
+        match.result()
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def (", r"SyntaxError: .*mistaken.py, line 1"),
+        ("\nimport not_there", r"No module named 'not_there' \(.*mistaken.py, line 2\)"),
+        ("1 / 0", "ZeroDivisionError"),
+    ],
+)
+def test_a_module_that_cannot_be_imported_is_named(tmp_path, monkeypatch, source, message):
+    (tmp_path / "mistaken.py").write_text(source, encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(RollbookError, match=message):
+        create_game("mistaken:Game")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from typing import Any, Protocol
 
 from rollbook import plugins
@@ -99,6 +99,33 @@ def check_invariants(game: Game, state: Any) -> None:
         raise InvariantError(str(error) or f"check raised {type(error).__name__}") from error
     if broken:
         raise InvariantError("check returned False")
+
+
+def checked_actors(actors: Any) -> Collection[int]:
+    if isinstance(actors, str) or not isinstance(actors, Collection):
+        raise InvalidTypeError(
+            f"actors() gave {shown(actors)}; return a list, tuple or range of seats, such as [0]"
+        )
+    return actors
+
+
+def scores_of(game: Game, state: Any, seats: int) -> list[float]:
+    result = game.result(state)
+    # A mapping would give its keys for scores, and a set has lost its order.
+    ordered = isinstance(result, Iterable) and not isinstance(result, str | Mapping | Set)
+    scores: list[float] = to_json(list(result)) if ordered else []
+    if len(scores) < seats or not all(isinstance(score, int | float) for score in scores):
+        raise InvalidTypeError(
+            f"result() gave {shown(result)}; return a list with a number for each seat, in order"
+        )
+    return scores
+
+
+def loses_options(game: Game) -> bool:
+    """Whether the game is built with arguments that a log cannot record."""
+    code = getattr(type(game).__init__, "__code__", None)
+    takes_arguments = code is not None and code.co_argcount + code.co_kwonlyargcount > 1
+    return takes_arguments and not dataclasses.is_dataclass(game)
 
 
 def options_of(game: Game) -> dict[str, Json]:

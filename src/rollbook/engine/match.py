@@ -10,7 +10,15 @@ from typing import Any
 
 from rollbook.canonical import Json, hash_of, sha256_hex, to_json
 from rollbook.engine.chain import trace_hash
-from rollbook.engine.game import Game, check_game, check_invariants, options_of, usual_seats
+from rollbook.engine.game import (
+    Game,
+    check_game,
+    check_invariants,
+    checked_actors,
+    options_of,
+    scores_of,
+    usual_seats,
+)
 from rollbook.engine.log_writer import log_lines
 from rollbook.engine.records import Ending, Entry, Failure, Header
 from rollbook.engine.side import Side
@@ -82,7 +90,7 @@ class Match:
         """The referee's. Show players a view instead."""
         if self._check:
             check_invariants(game, self.state)
-        self.actors: Collection[int] = game.actors(self.state)
+        self.actors: Collection[int] = checked_actors(game.actors(self.state))
         """The seats that may act now."""
         self._journal.commit()
 
@@ -101,7 +109,7 @@ class Match:
             state = game.apply(self.state, seat, action, side.rng)
             if self._check:
                 check_invariants(game, state)
-            actors = game.actors(state)
+            actors = game.actors(state) or ()
             outcome = None if self._outcome is None else self._outcome(state, seat, action)
             compound = not (outcome is None or (type(outcome) is int and 0 <= outcome < 2**30))
             if compound:
@@ -143,7 +151,7 @@ class Match:
 
     def result(self) -> list[float] | None:
         """A score for each seat, or None until the game is over."""
-        return None if self.actors else to_json(list(self.game.result(self.state)))
+        return None if self.actors else scores_of(self.game, self.state, self.seats)
 
     def public_view(self) -> Any:
         """What anyone may see."""

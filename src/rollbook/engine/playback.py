@@ -8,7 +8,7 @@ from typing import Any
 
 from rollbook import plugins
 from rollbook.canonical import Json, canonical
-from rollbook.engine.game import check_invariants, create_game, find_game
+from rollbook.engine.game import check_invariants, create_game, find_game, loses_options
 from rollbook.engine.log_errors import DivergedError, LogError, LogVersionError, SealedLogError
 from rollbook.engine.log_reader import Log, read_log
 from rollbook.engine.log_text import LogSource
@@ -91,6 +91,14 @@ class Playback:
         return ending.failure if ending else None
 
     def __iter__(self) -> Iterator[Entry]:
+        try:
+            yield from self._steps()
+        except DivergedError as error:
+            if loses_options(self.match.game):
+                error.problem += ". Options are logged only if they are fields of a dataclass"
+            raise
+
+    def _steps(self) -> Iterator[Entry]:
         for line, entry in self._merged():
             self._play(line, entry)
             if not self._keep:

@@ -19,6 +19,7 @@ from starlette.types import ASGIApp
 from rollbook.errors import InvalidValueError, RollbookError
 from rollbook.room import addresses
 from rollbook.room.app import create_app
+from rollbook.room.gathering import GatheringProtocol
 from rollbook.room.limits import MAX_BODY_BYTES, Limits
 from rollbook.room.store import is_url
 
@@ -47,9 +48,7 @@ def serve(
         urls = urls or [f"http://127.0.0.1:{port}/"]
         limits = Limits(rate_limit=rate_limit)
         app = create_app(database, limits=limits, key=key, public_url=public_url, lan_url=urls[0])
-        if public_url is not None:
-            urls = [addresses.base_url(public_url)]
-        print(_welcome(urls, host, database), flush=True)
+        print(_welcome(urls, host, database, public_url), flush=True)
         with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(server_config(app)).run([listener])
 
@@ -57,7 +56,7 @@ def serve(
 def server_config(app: ASGIApp) -> uvicorn.Config:
     return uvicorn.Config(
         app,
-        ws="websockets-sansio",
+        ws=GatheringProtocol,
         ws_max_size=4 * MAX_BODY_BYTES,  # the room itself refuses less, with a reason
         ws_per_message_deflate=False,  # it would more than double a connection's memory
         access_log=False,  # a line for each request would betray hidden rolls
@@ -100,16 +99,19 @@ def allow_many_sockets() -> None:
                 )
 
 
-def _welcome(urls: list[str], host: str, database: str) -> str:
+def _welcome(urls: list[str], host: str, database: str, public_url: str | None) -> str:
+    url = urls[0] if public_url is None else addresses.base_url(public_url)
     code = io.StringIO()
     can_draw = (sys.stdout.encoding or "").lower().startswith("utf") and os.name != "nt"
-    segno.make_qr(urls[0]).terminal(code, border=2, compact=can_draw)
-    lines = [f"Dice Room is open at {urls[0]}", "", code.getvalue()]
-    if host not in EVERY_INTERFACE and addresses.is_this_machine(host):
+    segno.make_qr(url).terminal(code, border=2, compact=can_draw)
+    lines = [f"Dice Room is open at {url}", "", code.getvalue()]
+    if public_url is not None:
+        lines.append(f"It is listening at {urls[0]}")
+    elif host not in EVERY_INTERFACE and addresses.is_this_machine(host):
         lines.append("Only this computer can reach it. Leave out --host to let phones in.")
     else:
         lines.append("It is listening on your local network: anyone there can reach it.")
-    if urls[1:]:
+    if urls[1:] and public_url is None:
         lines.append(f"If phones cannot, try {' or '.join(urls[1:])}, and pass it as --public-url.")
     lines.append(f"Rooms are kept in {'PostgreSQL' if is_url(database) else database}")
     return "\n".join([*lines, "Press Ctrl+C to stop."])
