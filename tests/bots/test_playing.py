@@ -77,3 +77,17 @@ def test_a_failure_leaves_a_log_that_repeats_it(game, action, status):
 def test_bad_bots_are_named(name, parameters, message):
     with pytest.raises(RollbookError, match=message):
         create_bot(name, Pig(), 0, parameters)
+
+
+@pytest.mark.parametrize(
+    ("bot", "message"),
+    [
+        (lambda view, rng: {"card": 3}, "yield the action"),
+        (lambda view, rng: "roll", "yield the action"),
+        (lambda view, rng: None, "yield the action"),
+        (lambda view, rng: ["fly"], "refused most: unknown action"),
+        (lambda view, rng: [view.no_such_field], "test_playing.py line"),
+    ],
+)
+def test_a_bots_mistake_is_named(bot, message):
+    assert message in play_out(Match(Pig()), [bot, bot]).failure.error

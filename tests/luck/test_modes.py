@@ -166,6 +166,7 @@ def test_copied_counters_share_nothing_that_a_mode_could_change():
         ("bag", {"copies": 1_001}, "limit of 1,000"),
         ("mercy", {"streak": 2.0}, "streak"),
         ("mercy", {"floor": 15}, "from 0 to 1"),
+        ("mercy", {"low": "0." + "7" * 4_300}, "30 digits|from 0 to 1"),
         ("mercy", {"low": "1/0"}, "from 0 to 1"),
         ("mercy", {"low": "1e999999999"}, "from 0 to 1"),
         ("mercy", {"low": float("nan")}, "from 0 to 1"),

@@ -20,7 +20,7 @@ def test_the_command_says_where_it_is_and_stops_cleanly(tmp_path, capfd):
         live = server.open().listen()
         live.until("seated")
     live.socket.close()
-    assert [path.name for path in (tmp_path / "new folder").iterdir()] == ["rooms.sqlite"]
+    assert not (tmp_path / "new folder" / "rooms.sqlite-wal").exists()
     assert capfd.readouterr().err == ""
 
 
@@ -47,6 +47,12 @@ def test_a_server_that_cannot_start_says_why(tmp_path, flags, message):
     assert "Traceback" not in result.stderr
     assert "hunter2" not in result.stderr
     assert (tmp_path / "notes.txt").read_text("utf-8") == "my notes " * 100
+
+
+def test_a_second_server_on_one_file_is_refused(tmp_path):
+    with ServerProcess(tmp_path / "rooms.sqlite") as first:
+        second = rollbook("room", "--port", 0, *first.arguments, timeout=60)
+    assert (second.returncode, "another Dice Room is using" in second.stderr) == (2, True)
 
 
 def test_the_lan_is_preferred_to_vpns_and_containers():

@@ -239,7 +239,7 @@ def test_names_are_tidied_but_kept_in_any_script(owner):
         (
             "/rolls",
             b'{"id": 1, "expression": "1000d9!>1", "visibility": "public", "repeat": 20}',
-            "10,000",
+            "5,000",
         ),
         ("/players", b'{"name": "\\ud800"}', "JSON"),
         ("/players", b'{"name": "\xff"}', "UTF-8"),
@@ -267,6 +267,18 @@ def test_a_code_may_be_typed_loosely_and_a_body_may_have_a_mark(owner):
     assert (
         ok(typed.request("POST", "/players", content=b'\xef\xbb\xbf{"name": "Bo"}'))["player"] == 1
     )
+
+
+def test_an_entry_has_a_line_for_chat_that_cannot_forge_another(owner):
+    entry = owner.roll("1d1+5 # hit\nAnn: \u202e20")
+    assert entry["text"] == "1d1 (1) + 5 = 6 # hit Ann: 20"
+    assert entry["expression"] == "1d1+5 # hit Ann:  20"
+
+
+def test_a_deleted_room_is_gone_from_the_files(owner, tmp_path):
+    owner.roll("d6", "hidden", label="marker")
+    ok(owner.request("DELETE"))
+    assert b"marker" not in b"".join(path.read_bytes() for path in tmp_path.iterdir())
 
 
 def test_unknown_routes_answer_in_the_same_form(owner):

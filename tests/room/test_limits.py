@@ -13,10 +13,30 @@ def test_rolling_too_fast_is_throttled_for_that_seat_alone(serve):
     player.roll()
 
 
-def test_a_roll_of_many_dice_counts_as_many_rolls(serve):
-    owner = serve(rate_limit=1).open()
-    owner.roll("1000d6", repeat=9)
-    assert refused(owner.try_roll()) == (429, "throttled")
+def test_a_burst_of_huge_rolls_is_cut_short(serve):
+    owner = serve(rate_limit=2).open()
+    with owner.listen() as live:
+        for number in range(8):
+            live.send(id=number, expression="1000d6", repeat=5, visibility="blind")
+        assert live.until("error")["error"]["code"] == "throttled"
+    assert ok(owner.get())["you"]["hidden_seq"] == 2
+    owner.roll()
+
+
+@pytest.mark.parametrize(
+    ("expression", "repeat"),
+    [("1000d6", 6), (f"1000d6[{'🎲' * 41}]", 1), ("1000d100!>1", 1), (str(2**53 - 1), 3)],
+)
+def test_a_roll_that_is_plainly_too_large_is_refused_without_a_mark(owner, expression, repeat):
+    before = ok(owner.get("/referee"))
+    assert refused(owner.try_roll(expression, repeat=repeat)) == (400, "too_many_dice")
+    assert ok(owner.get("/referee")) == before
+
+
+def test_the_largest_entry_fits_a_default_client(owner):
+    with owner.public.listen(max_size=2**20) as live:
+        entry = owner.roll(f"1000d1000000ro<1000kh1>=2[{'🎲' * 9}]", repeat=4)
+        assert live.until("roll") == entry
 
 
 def test_guessing_codes_is_throttled_but_the_seated_play_on(serve):
@@ -28,7 +48,10 @@ def test_guessing_codes_is_throttled_but_the_seated_play_on(serve):
     # Or the right guess would stand out. Twice, in case a guess was earned back in between.
     pairs = [(Seat(server, "AAAAAA").get(), owner.public.get()) for _ in range(2)]
     assert 429 in [right.status_code for _, right in pairs]
+    server.app.state.lobby.rooms.clear()
     owner.roll()
+    with owner.listen() as live:
+        live.until("seated")
 
 
 def test_a_key_restricts_who_opens_rooms_but_not_who_joins(serve):

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
-from rollbook import entropy
+from rollbook import entropy, replay
 from rollbook.canonical import sha256_hex
 from rollbook.luck import MODES
 from rollbook.room import Limits, create_app, room, table
@@ -166,3 +166,19 @@ def test_hidden_rolls_use_up_no_throttle_or_quota_that_others_can_feel(serve):
     player.roll(visibility="blind"), player.roll(), owner.roll()
     assert refused(player.try_roll()) == (409, "log_full")
     ok(owner.post("/end"))
+
+
+@pytest.mark.parametrize("test", ["1d20>=11", "1d20<=10"])
+def test_no_refusal_tells_a_player_their_next_die(serve, test):
+    """The roll is too large only if the next d20 passes the test."""
+    server, expression = serve(), f"(({test})*1000)d20rr<20"
+    outcomes = set()
+    for seed in range(8):
+        owner = server.open(seed=seed)
+        before = ok(owner.get("/referee"))["randomness"]
+        response = owner.try_roll(expression, id=1)
+        spent = ok(owner.get("/referee"))["randomness"] != before
+        outcomes.add((response.status_code, spent, owner.feed()[-1]["kind"]))
+        assert owner.try_roll(expression, id=1).content == response.content
+        assert replay(owner.get("/log").content).action_count() == 1 + spent
+    assert outcomes in ({(400, False, "join")}, {(200, True, "roll"), (400, True, "void")})

@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
+import traceback
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from rollbook.bots.catalogue import Bot
 from rollbook.canonical import to_json
 from rollbook.engine import Failure, Match
-from rollbook.errors import InvalidValueError, InvariantError, RollbookError, RuleError
+from rollbook.errors import (
+    InvalidTypeError,
+    InvalidValueError,
+    InvariantError,
+    RollbookError,
+    RuleError,
+    shown,
+)
 from rollbook.streams import Stream, derive_substream_seed
 
 Status: TypeAlias = Literal[
@@ -20,6 +29,8 @@ Status: TypeAlias = Literal[
 MAX_ACTIONS = 6_000
 MAX_CANDIDATES = 10_000
 """A bot that has offered this many in one turn, all refused, has no move."""
+
+_NOT_CANDIDATES = frozenset((dict, str, int, type(None)))
 
 
 @dataclass
@@ -98,7 +109,8 @@ def play_out(match: Match, bots: Sequence[Bot], *, max_actions: int = MAX_ACTION
                 ):
                     break
             else:
-                failure = Failure(f"no candidate of seats {sorted(order)} was accepted")
+                stuck = f"no candidate of seats {sorted(order)} was accepted"
+                failure = Failure(stuck + _why(refusals, order))
                 return Played("deadlock", actions, refusals, failure)
             actions += 1
     except _ActionFailed as failed:
@@ -108,14 +120,20 @@ def play_out(match: Match, bots: Sequence[Bot], *, max_actions: int = MAX_ACTION
     except OutOfTime as error:
         return Played("timeout", actions, refusals, Failure(str(error)), error)
     except Exception as error:
-        return Played("exception", actions, refusals, Failure.of(error), error)
+        return Played("exception", actions, refusals, _bots_failure(error), error)
     return Played("complete", actions, refusals)
 
 
 def _take_turn(match: Match, seat: int, bot: Bot, rng: Stream, refusals: Refusals) -> bool:
     refused = 0
     refusals.turns += 1
-    for action in bot(match.game.view(match.state, seat), rng):
+    candidates = bot(match.game.view(match.state, seat), rng)
+    if type(candidates) in _NOT_CANDIDATES:
+        raise InvalidTypeError(
+            f"the bot in seat {seat} returned {shown(candidates)}; a bot gives candidates, so "
+            "yield the action, or return a list of them"
+        )
+    for action in candidates:
         try:
             match.act(seat, action)
         except RuleError as refusal:
@@ -131,6 +149,23 @@ def _take_turn(match: Match, seat: int, bot: Bot, rng: Stream, refusals: Refusal
                 refusals.deepest = refused
             return True
     return False
+
+
+def _why(refusals: list[Refusals], seats: Collection[int]) -> str:
+    reasons = sum(
+        (each.reasons for seat, each in enumerate(refusals) if seat in seats), Counter[str]()
+    )
+    commonest = "; ".join(reason for reason, _ in reasons.most_common(3))
+    return f" (refused most: {commonest})" if commonest else ""
+
+
+def _bots_failure(error: Exception) -> Failure:
+    """No action repeats it, so the log has only these words to say where it was."""
+    if isinstance(error, RollbookError):
+        return Failure.of(error)
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    place = f"in {last.name}, {Path(last.filename).name} line {last.lineno}"
+    return Failure(f"{Failure.of(error).error} ({place})")
 
 
 def _failure(error: Exception, seat: int, action: Any) -> Failure:

@@ -12,8 +12,9 @@ from rollbook.calibrate.findings import counted
 from rollbook.calibrate.sections import Bar, Chart, Code, Table, sections
 from rollbook.canonical import Json
 from rollbook.display import plots, study_charts
-from rollbook.display.study import FINDINGS, printable
+from rollbook.display.study import FINDINGS
 from rollbook.files import write_whole
+from rollbook.printable import printable
 
 _CHARTS = {"win-shares": study_charts.win_shares, "course": study_charts.course}
 _MARKUP = re.compile(r"[\\`*\[\]<|&~$]|(?<![^\W_])_|_(?![^\W_])|^[#>+=-](?!\d)|(?<=\s)#+$")

@@ -13,6 +13,7 @@ from rich.text import Text
 
 from rollbook.canonical import Json
 from rollbook.errors import shown
+from rollbook.printable import printable
 
 FINDINGS = {
     "problems": "Problems",
@@ -22,11 +23,6 @@ FINDINGS = {
 }
 _COLOURS = {"problems": "red", "supported": "green", "unsupported": "yellow", "limits": ""}
 _LEADERS_SHOWN = 6
-
-
-def printable(text: str) -> str:
-    """Users' text, with nothing in it that could move the cursor or break a line."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
 def percent(share: float | None) -> str:

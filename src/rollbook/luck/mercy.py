@@ -84,4 +84,7 @@ def _share(value: Fraction | float | str, name: str) -> Fraction:
     if not 0 <= share <= 1:
         raise refusal
     # The float 1/3 is a hair under a third, which would stop a 2 being low on a d6.
-    return share.limit_denominator(10**6) if isinstance(value, float) else share
+    share = share.limit_denominator(10**6) if isinstance(value, float) else share
+    if share.denominator > 10**30:
+        raise InvalidValueError(f"{name} has more than 30 digits; round it")
+    return share

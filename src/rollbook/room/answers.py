@@ -19,7 +19,7 @@ class Entry(TypedDict):
 
     kind: Annotated[
         str,
-        Meta(description="join, roll, batch, mode, reveal, settings, remove, move, end, receipt"),
+        Meta(description="join, roll, void, batch, mode, reveal, settings, remove, move or end"),
     ]
     seq: NotRequired[int]
     player: NotRequired[int]
@@ -29,6 +29,7 @@ class Entry(TypedDict):
     expression: NotRequired[str]
     label: NotRequired[str]
     total: NotRequired[int]
+    text: NotRequired[str]
     totals: NotRequired[list[int]]
     dice: NotRequired[list[Die]]
     mode: NotRequired[str]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from rollbook import entropy
 from rollbook.canonical import Json
+from rollbook.errors import RollbookError
 from rollbook.games.dice_room import OWNER
 from rollbook.luck import MODES, Mode, create_mode
 from rollbook.room import credentials, requests
@@ -18,10 +19,8 @@ from rollbook.room.room import Command, Room
 from rollbook.room.store import Row
 from rollbook.room.table import Table
 
-BYTES_A_ROLL = 2_000
-"""A roll of many dice counts against the rate limit as one more for each this many bytes."""
-COST_OF_RUNNING_OUT = 50
-"""A refused roll may have drawn ten thousand dice first."""
+WEIGHT_OF_TOO_LARGE = 400_000
+"""A roll that is too large is not kept, but its dice were drawn all the same."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,25 +34,21 @@ class Actor:
 
     def submit(self, action: dict[str, Json], request: str | None = None) -> asyncio.Future[Row]:
         hidden = action.get("visibility", "public") != "public"
-        throttle, key = self.lobby.throttles.actions, (self.room.code, self.seat, hidden)
-        throttle.take(key)
+        weights, key = self.lobby.throttles.weights, (self.room.code, self.seat, hidden)
+        self.lobby.throttles.actions.take(key)
 
         def prepare(table: Table) -> tuple[int, dict[str, Json]]:
+            weights.check(
+                key
+            )  # only now, or a burst of huge rolls would all be in before the first
             if action["kind"] != "end":
                 _check_space(self.lobby, table, self.seat if hidden else None)
             return self.seat, action
 
-        def charge_for_size(done: asyncio.Future[Row]) -> None:
-            if done.cancelled():
-                return
-            if (error := done.exception()) is None:
-                throttle.charge(key, len(done.result().outcome) // BYTES_A_ROLL)
-            elif getattr(error.__cause__, "kind", "") == "limit" or "too many" in str(error):
-                throttle.charge(key, COST_OF_RUNNING_OUT)
+        def weigh(result: Row | RollbookError) -> None:
+            weights.charge(key, _weight(result))
 
-        done = self.room.submit(Command(prepare, self.token_hash, request, action))
-        done.add_done_callback(charge_for_size)
-        return done
+        return self.room.submit(Command(prepare, self.token_hash, request, action, played=weigh))
 
     async def act(self, action: dict[str, Json], request: str | None = None) -> Entry:
         return answer_for(await self.submit(action, request), self.room.players)
@@ -66,7 +61,7 @@ class Actor:
 def roll_action(roll: requests.Roll) -> dict[str, Json]:
     action: dict[str, Json] = {
         "kind": "roll",
-        "expression": roll.expression,
+        "expression": requests.without_controls(roll.expression),
         "visibility": roll.visibility,
     }
     if label := requests.one_line(roll.label or ""):
@@ -121,7 +116,7 @@ async def claim(room: Room, typed_pass: str, token_hash: str) -> int | None:
 
 async def reveal(owner: Actor, seq: int) -> Entry:
     found, _ = await owner.room.hidden_page(OWNER, seq - 1, limit=1)
-    if not found:
+    if not found or found[0]["kind"] != "roll":
         raise Refusal(404, "no_such_roll", f"there is no hidden roll with seq {seq}")
     # Its place and its time would tell how many other hidden rolls there are, and when.
     roll = {name: value for name, value in found[0].items() if name not in _NOT_REVEALED}
@@ -134,6 +129,12 @@ def reveal_request(seq: int) -> str:
 
 
 _NOT_REVEALED = ("seq", "after", "at", "kind")
+
+
+def _weight(result: Row | RollbookError) -> int:
+    if isinstance(result, Row):
+        return WEIGHT_OF_TOO_LARGE if '"void":true' in result.outcome else len(result.outcome)
+    return WEIGHT_OF_TOO_LARGE if getattr(result, "reason", "") == "too many dice" else 0
 
 
 def _check_space(lobby: Lobby, table: Table, hiding_seat: int | None) -> None:

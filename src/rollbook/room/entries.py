@@ -8,7 +8,9 @@ from typing import Any
 import msgspec
 
 from rollbook.games.dice_room import OWNER
+from rollbook.games.dice_room.rolling import TOO_LARGE
 from rollbook.room.limits import MAX_PAGE_BYTES
+from rollbook.room.refusal import Refusal
 from rollbook.room.store import Row, Store
 
 Entry = dict[str, Any]
@@ -28,6 +30,8 @@ def entry_for(seat: int | None, row: Row, players: Players) -> Entry | None:
     entry |= msgspec.json.decode(row.action)
     entry |= msgspec.json.decode(row.outcome) or {}
     entry.pop("salt", None)
+    if entry.pop("void", False):
+        entry["kind"] = "void"
     if row.private:
         entry["after"] = row.follows
     return entry
@@ -36,7 +40,13 @@ def entry_for(seat: int | None, row: Row, players: Players) -> Entry | None:
 def answer_for(row: Row, players: Players) -> Entry:
     """What the one who acted is told."""
     entry = entry_for(row.seat, row, players)
-    return dict(RECEIPT) if entry is None or entry.get("visibility") == "blind" else entry
+    if entry is None or entry.get("visibility") == "blind":
+        return dict(RECEIPT)
+    if entry["kind"] == "void":
+        raise Refusal(
+            400, "too_many_dice", f"this roll is void, and its dice are spent: {TOO_LARGE}"
+        )
+    return entry
 
 
 def hidden_rows(store: Store, code: str, seat: int, after: int) -> Iterator[Row]:

@@ -28,6 +28,7 @@ from rollbook.room.wire import frame
 MAX_UNANSWERED = 64
 """With this many answers owed or unsent, the server stops reading from that socket."""
 PAGE = 250
+HELLO_SECONDS = 3
 HEARTBEAT = '{"kind":"heartbeat"}'
 
 
@@ -54,7 +55,14 @@ async def serve_socket(socket: WebSocket, lobby: Lobby, public_url: str | None) 
 async def _connect(socket: WebSocket, lobby: Lobby) -> Connection:
     address, limits = addresses.caller(socket), lobby.limits
     query = requests.checked(dict(socket.query_params), requests.LiveQuery, from_text=True)
-    room, _ = await lobby.enter(socket.path_params["code"], None, address)
+    code, hello = socket.path_params["code"], None
+    try:
+        room, _ = await lobby.enter(code, None, address)
+    except Refusal as refusal:
+        # Someone at this address is guessing codes. A seated phone there still gets in.
+        if refusal.status != 429 or (hello := await _first_hello(socket)) is None:
+            raise
+        room, _ = await lobby.enter(code, hello.token, address)
     lobby.throttles.reads.take(address)
     if lobby.sockets > limits.sockets or len(room.listeners) >= limits.sockets_a_room:
         message = (
@@ -62,7 +70,20 @@ async def _connect(socket: WebSocket, lobby: Lobby) -> Connection:
             f"and {limits.sockets:,} for the server"
         )
         raise Refusal(429, "too_many_connections", message, retry_after=5)
-    return Connection(socket, lobby, room, min(query.after, room.seq))
+    connection = Connection(socket, lobby, room, min(query.after, room.seq))
+    if hello is not None:
+        await connection.take_seat(hello)
+    return connection
+
+
+async def _first_hello(socket: WebSocket) -> requests.Hello | None:
+    with contextlib.suppress(TimeoutError, Refusal):
+        async with asyncio.timeout(HELLO_SECONDS):
+            message = await socket.receive()
+        if message["type"] == "websocket.disconnect":
+            raise WebSocketDisconnect
+        return requests.checked(requests.parse_json(message.get("text") or ""), requests.Hello)
+    return None
 
 
 class Connection:
@@ -183,7 +204,7 @@ class Connection:
             kind = fields.pop("kind", "hello" if "token" in fields else "roll")
             request_id = fields.get("id") if isinstance(fields.get("id"), str | int) else None
             if kind == "hello":
-                await self._take_seat(requests.checked(fields, requests.Hello))
+                await self.take_seat(requests.checked(fields, requests.Hello))
             elif kind == "roll":
                 self._roll(requests.checked(fields, requests.Roll))
             elif kind == "ping":
@@ -196,7 +217,7 @@ class Connection:
                 raise
             self._reply({"kind": "error", "id": request_id, "error": refusal.error})
 
-    async def _take_seat(self, hello: requests.Hello) -> None:
+    async def take_seat(self, hello: requests.Hello) -> None:
         if self._actor is not None:
             raise bad_request("this socket has a seat already; open another for a second token")
         room, token_hash = self._room, credentials.digest(hello.token)

@@ -74,19 +74,21 @@ class Lobby:
         self.start()
         code = credentials.as_typed(typed_code)
         token_hash = None if token is None else credentials.digest(token)
+        guesses = self.throttles.guesses
+        if token_hash is None:
+            guesses.check(address)
         room = self.rooms.get(code)
-        # A guesser must not learn which guess was right, so once throttled, right codes wait too.
-        if room is None or token_hash not in room.seats:
-            self.throttles.guesses.check(address)
-            fresh = True
         if room is None and credentials.is_code(code):
             room = await self._load(code)
+        if room is not None and (fresh or token_hash not in room.seats):
+            await room.refresh()
+        # A guesser must not learn which guess was right, so once throttled, right codes wait too.
+        if room is None or room.deleted or token_hash not in room.seats:
+            guesses.check(address)
         if room is None or room.deleted:
-            self.throttles.guesses.charge(address)
+            guesses.charge(address)
             raise no_such_room()
         room.used_at = clock.seconds()
-        if fresh:
-            await room.refresh()
         if token_hash is not None and token_hash not in room.seats:
             raise bad_token()
         return room, None if token_hash is None else room.seats[token_hash]
@@ -95,6 +97,7 @@ class Lobby:
         await asyncio.wrap_future(self.store.delete(room.code))
         room.mark_deleted()
         self.rooms.pop(room.code, None)
+        await asyncio.to_thread(self.store.scrub)
 
     async def _load(self, code: str) -> Room | None:
         if code not in self._loading:

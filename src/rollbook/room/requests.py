@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from rollbook.errors import shown
-from rollbook.games.dice_room.rolling import MAX_BATCH_SIDES, MAX_DICE, MAX_REPEAT
+from rollbook.games.dice_room.rolling import MAX_BATCH, MAX_BATCH_SIDES, MAX_REPEAT
 from rollbook.room.limits import MAX_LABEL, MAX_NAME, MAX_PAGE_ENTRIES
 from rollbook.room.refusal import bad_request
 
@@ -28,6 +28,8 @@ ModeName = Annotated[str, Meta(description="pure, bag, mercy or cinematic", exam
 
 # These reorder the text that follows them, which could make a line of the feed lie.
 _DIRECTION_OVERRIDES = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
+_CONTROLS = (*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029)
+_AS_SPACES = dict.fromkeys([*_CONTROLS, *_DIRECTION_OVERRIDES], " ")
 
 
 class Body(Struct, forbid_unknown_fields=True, kw_only=True):
@@ -55,7 +57,7 @@ class Roll(Body, kw_only=True):
 
 class Batch(Body, kw_only=True):
     sides: Annotated[int, Meta(ge=2, le=MAX_BATCH_SIDES)]
-    count: Annotated[int, Meta(ge=1, le=MAX_DICE)]
+    count: Annotated[int, Meta(ge=1, le=MAX_BATCH)]
     id: RequestId | None = None
 
 
@@ -92,7 +94,7 @@ class Claim(Body, kw_only=True):
 class Lab(Body, kw_only=True):
     modes: Annotated[list[ModeChoice], Meta(min_length=1, max_length=8)]
     sides: Annotated[int, Meta(ge=2, le=100)] = 6
-    rolls: Annotated[int, Meta(ge=1, le=MAX_DICE)] = 600
+    rolls: Annotated[int, Meta(ge=1, le=MAX_BATCH)] = 600
     seed: Seed = "lab"
 
 
@@ -151,6 +153,11 @@ def one_line(text: str) -> str:
     """A name or a label with its white space tidied, and nothing that steers a screen."""
     spaced = " ".join(text.translate(_DIRECTION_OVERRIDES).split())
     return "".join(character for character in spaced if unicodedata.category(character) != "Cc")
+
+
+def without_controls(expression: str) -> str:
+    """Spaces take their places, so that no digits are joined and an error's position holds."""
+    return expression.translate(_AS_SPACES)
 
 
 def player_name(text: str) -> str:

@@ -42,6 +42,8 @@ class Command:
     content: dict[str, Json] | None = None
     """What an earlier action under the same `request` must have been, for this to be a retry."""
     grants: str | None = None
+    played: Callable[[Row | RollbookError], object] | None = None
+    """Told at once how it went, before the next command's turn."""
 
 
 class Listener(Protocol):
@@ -178,9 +180,12 @@ class Room:
         slice_start = clock.seconds()
         for command in commands:
             try:
-                results.append(_play(table, command, done, rows))
+                result: Row | RollbookError = _play(table, command, done, rows)
             except RollbookError as refused:
-                results.append(refused)
+                result = refused
+            results.append(result)
+            if command.played is not None:
+                command.played(result)
             if clock.seconds() - slice_start > SLICE_SECONDS:
                 await asyncio.sleep(0)
                 slice_start = clock.seconds()

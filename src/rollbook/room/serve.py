@@ -22,6 +22,7 @@ from rollbook.room.app import create_app
 from rollbook.room.gathering import GatheringProtocol
 from rollbook.room.limits import MAX_BODY_BYTES, Limits
 from rollbook.room.store import is_url
+from rollbook.room.store.sqlite import sole_use
 
 EVERY_INTERFACE = ("0.0.0.0", "::", "")
 
@@ -39,7 +40,8 @@ def serve(
         raise InvalidValueError(f"the rate limit is {rate_limit}; use 0 for none, or more")
     database = database or str(Path(platformdirs.user_data_dir("rollbook", False)) / "rooms.sqlite")
     allow_many_sockets()
-    with listen(host, port) as listener:
+    alone = contextlib.nullcontext() if is_url(database) else sole_use(Path(database).expanduser())
+    with listen(host, port) as listener, alone:
         port = listener.getsockname()[1]
         hosts = (
             addresses.lan_addresses(addresses.interfaces()) if host in EVERY_INTERFACE else [host]

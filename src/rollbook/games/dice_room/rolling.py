@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
+import functools
 from collections import Counter
+from typing import Any
 
 from rollbook.canonical import Json
-from rollbook.dice import NotationError, parse
+from rollbook.dice import Expression, NotationError, parse
 from rollbook.errors import RuleError, shown
 from rollbook.games.dice_room.fields import Action, State, field, number
 from rollbook.service import GameRng, Source
+from rollbook.streams import Stream
 
 VISIBILITIES = ("public", "hidden", "blind")
 MAX_REPEAT = 20
-MAX_DICE = 10_000
+MAX_DICE = 5_000
+MAX_LABEL_CHARACTERS = 40_000
+"""Over all the dice of a roll, each of which carries its term's label."""
+MAX_TOTAL = 2**53
+MAX_BATCH = 10_000
 MAX_BATCH_SIDES = 1_000
+
+TOO_LARGE = (
+    f"one roll may have {MAX_DICE:,} dice, {MAX_LABEL_CHARACTERS:,} characters of labels on them, "
+    "and a total within 2^53; roll fewer"
+)
 
 
 def visibility_of(action: Action) -> str:
@@ -26,32 +38,58 @@ def visibility_of(action: Action) -> str:
 
 
 def roll(state: State, seat: int, action: Action, rng: GameRng) -> dict[str, Json]:
-    """The outcome of a roll. With `repeat`, `totals` has each roll's and `total` their sum."""
-    repeat = number(action, "repeat", 1, MAX_REPEAT, default=1)
-    source = _source(state, seat, visibility_of(action), rng)
-    totals: list[int] = []
-    dice: list[Json] = []
+    """The outcome of a roll. With `repeat`, `totals` has each roll's and `total` their sum.
+
+    A refusal puts the dice back, so one that depended on them would let a player read their next
+    roll. A roll is therefore refused only on a trial with dice that are nobody's. One that passes
+    the trial and then grows too large is void: it is logged, and its dice are spent.
+    """
+    text, repeat = field(action, "expression", str), number(action, "repeat", 1, MAX_REPEAT, 1)
     try:
-        expression = parse(field(action, "expression", str))
-        for turn in range(repeat):
-            rolled = expression.roll(source)
-            totals.append(rolled.total)
-            which = {"repeat": turn} if turn else {}
-            dice += [die.to_json() | which for die in rolled.dice]
-            if len(dice) > MAX_DICE:
-                raise RuleError("too many dice", f"the limit is {MAX_DICE:,}; repeat fewer times")
+        expression = parse(text)
     except NotationError as error:
         raise RuleError("bad notation", error.message) from error
-    outcome = {"total": sum(totals), "dice": dice, "mode": source.mode.name}
-    return {**outcome, "totals": totals} if repeat > 1 else outcome
+    if not _passes_a_trial(text, repeat):
+        raise RuleError("too many dice", TOO_LARGE)
+    source = _source(state, seat, visibility_of(action), rng)
+    return {**(_rolled(expression, repeat, source) or {"void": True}), "mode": source.mode.name}
 
 
 def batch(state: State, seat: int, action: Action, rng: GameRng) -> dict[str, Json]:
     """Many dice for the charts. Their own stream leaves the players' bags and streaks alone."""
     sides = number(action, "sides", 2, MAX_BATCH_SIDES)
     source = _source(state, seat, "batch", rng)
-    counts = Counter(source.rolls(sides, number(action, "count", 1, MAX_DICE)))
+    counts = Counter(source.rolls(sides, number(action, "count", 1, MAX_BATCH)))
     return {"counts": [counts[face] for face in range(1, sides + 1)], "mode": source.mode.name}
+
+
+@functools.lru_cache(maxsize=4_096)
+def _passes_a_trial(text: str, repeat: int) -> bool:
+    return _rolled(parse(text), repeat, Stream(bytes(32), "chacha20")) is not None
+
+
+def _rolled(expression: Expression, repeat: int, source: Source | Stream) -> dict[str, Any] | None:
+    """None if the roll grows past a limit."""
+    rolls, count, labels = [], 0, 0
+    for _ in range(repeat):
+        try:
+            rolls.append(expression.roll(source))
+        except NotationError:
+            return None
+        count += len(rolls[-1].dice)
+        labels += sum(len(die.label or "") for die in rolls[-1].dice)
+        if count > MAX_DICE or labels > MAX_LABEL_CHARACTERS:
+            return None
+    totals = [each.total for each in rolls]
+    if abs(sum(totals)) > MAX_TOTAL:
+        return None
+    dice = [
+        die.to_json() | ({"repeat": turn} if turn else {})
+        for turn, each in enumerate(rolls)
+        for die in each.dice
+    ]
+    outcome = {"total": sum(totals), "dice": dice, "text": "; ".join(map(str, rolls))}
+    return {**outcome, "totals": totals} if repeat > 1 else outcome
 
 
 def _source(state: State, seat: int, use: str, rng: GameRng) -> Source:

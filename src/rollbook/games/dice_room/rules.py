@@ -133,7 +133,7 @@ def _roll(state: State, seat: int, action: Action, rng: GameRng) -> State:
         "player": seat,
         "expression": action["expression"],
         "label": field(action, "label", str, ""),
-        "total": outcome["total"],
+        "total": outcome.get("total"),
         "visibility": visibility,
     }
     if visibility == "public":

@@ -46,11 +46,13 @@ interface Stamp {
 }
 
 type RollEntry = Stamp & Roll & { kind: "roll"; after?: number };
+type VoidEntry = Stamp & Pick<RollEntry, "visibility" | "after"> & { kind: "void" };
 type BatchEntry = Stamp & { kind: "batch"; sides: number; count: number; counts: number[] };
 type RevealEntry = Stamp & { kind: "reveal"; roll: Roll };
 type Receipt = { kind: "receipt" };
 type Entry =
   | RollEntry
+  | VoidEntry
   | BatchEntry
   | RevealEntry
   | (Stamp & { kind: "mode"; mode: string })

@@ -43,6 +43,9 @@ class Store(ABC):
     def watch(self, on_change: Callable[[str | None], object]) -> None:  # noqa: B027
         """Call `on_change`, from any thread, with a room's code, or None for "any may have"."""
 
+    def scrub(self) -> None:  # noqa: B027
+        """Erase what was deleted from the files too, where the database can."""
+
     def ping(self) -> None:
         self._read("SELECT version FROM rollbook_schema", ())
 

@@ -46,6 +46,9 @@ class SqliteStore(Store):
             self._idle_readers.pop().close()
         self._writer.close()
 
+    def scrub(self) -> None:
+        self._read("PRAGMA wal_checkpoint(TRUNCATE)", ())
+
     def _connect(self) -> sqlite3.Connection:
         return sqlite3.connect(self._path, isolation_level=None, check_same_thread=False)
 
@@ -116,3 +119,26 @@ class SqliteStore(Store):
         else:
             for (_, done), result in zip(group, results, strict=True):
                 done.set_result(result)
+
+
+@contextlib.contextmanager
+def sole_use(path: Path) -> Iterator[None]:
+    """Keep a second server off the file: it would not hear of this one's writes.
+
+    SQLite's own lock, on a file beside it, works on every platform and dies with the process.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with contextlib.ExitStack() as held:
+        try:
+            lock = sqlite3.connect(f"{path}-lock", timeout=1, isolation_level=None)
+            held.callback(lock.close)
+            lock.execute("PRAGMA journal_mode=OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise StoreError(f"{path}: {error}") from error
+            raise StoreError(
+                f"another Dice Room is using {path}; open that one, or give this one another "
+                "--database"
+            ) from None
+        yield

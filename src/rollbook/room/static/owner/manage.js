@@ -76,7 +76,7 @@ function showSettings(session) {
 /** @param {Session} session */
 function showEndings(session) {
   const end = [
-    "Nobody can roll after this. The secret is published, so that anyone can check the log.",
+    "After this nobody can roll, and no hidden roll can be revealed. The secret is published, so that anyone can check the log.",
   ];
   const erase = ["The room and all its rolls are gone for good. Export them first to keep them."];
   byId("end").onclick = () => confirmFirst("End the room", end, () => session.call("POST", "/end"));

@@ -34,7 +34,7 @@ export function showOwnersFeed(session) {
   /** @param {Entry} entry */
   function view(entry) {
     const element = line(entry, session);
-    if (!isSecret(entry)) return { element };
+    if (!isSecret(entry) || entry.kind === "void") return { element };
     const control = button("Reveal", () => reveal(entry), { class: "chip" });
     element.lastElementChild?.append(control);
     const update = () => {

@@ -16,10 +16,10 @@ const FACES_A_CHART = 100;
 
 /**
  * @param {Entry} entry
- * @returns {entry is RollEntry}
+ * @returns {entry is RollEntry | VoidEntry}
  */
 export function isSecret(entry) {
-  return entry.kind === "roll" && entry.visibility !== "public";
+  return "visibility" in entry && entry.visibility !== "public";
 }
 
 /**

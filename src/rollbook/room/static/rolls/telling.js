@@ -36,6 +36,8 @@ export function deed(entry, nameOf) {
   switch (entry.kind) {
     case "roll":
       return `rolled ${result(entry)}${entry.visibility === "public" ? "" : `, ${entry.visibility}`}`;
+    case "void":
+      return `made a ${entry.visibility} roll that grew too large, and is void`;
     case "reveal":
       return `revealed that ${isolated(entry.roll.player)} rolled ${result(entry.roll)}, unverified`;
     case "batch":
