@@ -73,6 +73,63 @@ class Crashes(Race):
         return 6 // (1 - seat)
 
 
+class CrashesRarely(Race):
+    def stride(self, state, seat, rng):
+        return 20 // rng("die").below(12)
+
+
+class ForgetsItsOptions(Race):
+    def options(self, view, seat):
+        pass
+
+
+class OffersOneDict(Race):
+    def options(self, view, seat):
+        return {"do": "step"}
+
+
+class ForgetsTheFirstState(Race):
+    def setup(self, seats, rng):
+        super().setup(seats, rng)
+
+
+class ForgetsTheNextState(Race):
+    def apply(self, state, seat, action, rng):
+        super().apply(state, seat, action, rng)
+
+
+class ForgetsTheView(Race):
+    def view(self, state, seat):
+        pass
+
+    def options(self, view, seat):
+        return [view["turn"]]
+
+
+class NamesABareSeat(Race):
+    def actors(self, state):
+        return state["turn"]
+
+
+class NamesABareSeatLater(Race):
+    def actors(self, state):
+        return 0 if any(state["at"]) else [0]
+
+
+class NamesTheWinner(Race):
+    def result(self, state):
+        return 0
+
+
+class TakesPlainOptions:
+    name, version = "race", 1
+
+    def __init__(self, goal=20):
+        self.race = Race(goal)
+        for method in ("setup", "actors", "apply", "view", "result", "options"):
+            setattr(self, method, getattr(self.race, method))
+
+
 class Deadlocks(Race):
     def options(self, view, seat):
         return [{"do": "fly"}]

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from rollbook import RollbookError, plugins
+from rollbook import RollbookError, plugins, replay
 from rollbook.checks import CheckError, check
 from rollbook.checks.report import CHECKS
 from tests.checks import broken_games as games
@@ -11,6 +11,15 @@ from tests.checks import broken_games as games
 BROKEN = [
     (games.Crashes, "runs", None, r"ZeroDivisionError at .*broken_games\.py:\d+"),
     (games.Deadlocks, "runs", None, r"no action of seats \[0\] was accepted"),
+    (games.ForgetsItsOptions, "runs", None, r"before any action: .*options\(\) gave None"),
+    (games.OffersOneDict, "runs", None, r"options\(\) gave \{'do'"),
+    (games.ForgetsTheFirstState, "runs", None, r"setup\(\) gave None"),
+    (games.ForgetsTheNextState, "runs", None, r"apply\(\) gave None"),
+    (games.ForgetsTheView, "runs", None, r"view\(\) gave None"),
+    (games.NamesABareSeat, "runs", None, r"actors\(\) gave 0"),
+    (games.NamesABareSeatLater, "runs", None, r"actors\(\) gave 0"),
+    (games.NamesTheWinner, "runs", None, r"result\(\) gave 0"),
+    (games.TakesPlainOptions, "replay", None, "takes options, which its log would lose.*dataclass"),
     (games.KeepsASet, "runs", None, "cannot be saved"),
     (games.DrawsOutside, "guard", None, r"broken_games\.py:\d+ used the `random` module"),
     (games.HidesItsDraw, "guard", None, "used the `random` module"),
@@ -35,7 +44,7 @@ BROKEN = [
     (games.ImaginesBadly, "imagine", "view_1.at[0]", "but 0 in a state imagined"),
     (games.FollowsSetOrder, "replay", "state.note[", "seat 1 plays .*step.*PYTHONHASHSEED="),
     (games.FollowsSetOrderInItsOutcome, "replay", "state.at[0]", "PYTHONHASHSEED="),
-    (games.OffersInSetOrder, "replay", "options_0[", "setup: .*PYTHONHASHSEED="),
+    (games.OffersInSetOrder, "replay", "options_0[", "before any action: .*PYTHONHASHSEED="),
 ]
 
 
@@ -58,6 +67,41 @@ def test_the_first_action_at_which_the_runs_part_is_named():
     with pytest.raises(CheckError) as caught:
         check(games.FollowsSetOrder, games=1, bot=games.stepper)
     assert caught.value.report.fault.action == 2
+
+
+def failure_of(game, **options):
+    with pytest.raises(CheckError) as caught:
+        check(game, **options)
+    return caught.value
+
+
+def test_a_faults_seed_plays_that_game_first():
+    first = failure_of(games.CrashesRarely(goal=3)).report
+    again = failure_of(games.CrashesRarely(goal=3), seed=first.fault.seed, games=1).report
+    assert first.games > 1 and again.fault == first.fault
+
+
+@pytest.mark.parametrize(
+    ("game", "words"),
+    [
+        (games.Crashes, "by zero"),
+        (games.RunsBackwards, "behind the start"),
+        (games.NamesTheWinner, "result"),
+    ],
+)
+def test_a_crash_comes_with_a_log_that_repeats_it(game, words):
+    log = failure_of(game, mode="bag").log
+    with pytest.raises(Exception, match=words):
+        replay(log, game)
+
+
+@pytest.mark.parametrize("game", [games.Deadlocks, games.ForgetsItsOptions, games.DrawsOutside])
+def test_a_fault_that_replay_would_not_meet_has_no_log(game):
+    assert failure_of(game).log is None
+
+
+def test_a_bot_that_returns_one_action_is_blamed():
+    assert "the bot gave {'do'" in str(failure_of(games.Race, bot=lambda *_: {"do": "step"}))
 
 
 def test_a_sound_game_passes_with_every_check_tried():

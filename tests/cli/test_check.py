@@ -1,4 +1,5 @@
 import json
+import shlex
 
 from tests.support import ROOT, rollbook
 
@@ -26,6 +27,22 @@ def test_a_fault_in_your_own_game_has_status_1_and_clean_json(tmp_path):
     report = json.loads(run.stdout)
     assert (run.returncode, report["passed"], report["fault"]["check"]) == (1, False, "guard")
     assert "mine.py:7 used the `random` module" in report["fault"]["message"]
+
+
+def test_every_command_that_a_crash_prints_repeats_it(tmp_path):
+    here = {"cwd": tmp_path, "env": {"PYTHONPATH": str(ROOT)}}
+    game = "tests.checks.broken_games:CrashesRarely"
+    run = rollbook("check", game, "--option", "goal=3", "--seats=3", "--mode=bag", **here)
+    lines = run.stdout.splitlines()
+    alone, replayed, shrunk = (
+        rollbook(*shlex.split(line.partition(" rollbook ")[2]), **here)
+        for line in lines
+        if " rollbook " in line
+    )
+    assert (run.returncode, alone.stdout.splitlines()[:2]) == (1, lines[:2])
+    assert "goal: 3" in replayed.stdout and "That happens again" in replayed.stdout
+    assert "def test_race_does_not_raise_zero_division_error" in shrunk.stdout
+    assert {path.name for path in tmp_path.iterdir()} == {"race-crash.jsonl", "race-crash-2.jsonl"}
 
 
 def test_an_unknown_game_has_status_2():

@@ -21,6 +21,20 @@ def test_json_has_floats_and_exact_fractions_for_each_expression():
     assert 0 < endless["tail"] < 1e-12
 
 
+@pytest.mark.parametrize(
+    ("words", "means"),
+    [
+        (["2d6", "+", "3"], [10]),
+        (["2d6", "(-1d4)"], [7, -2.5]),
+        (["d20", "d12", "7"], [10.5, 6.5, 7]),
+        (["2d6 # sword", "1d12 # axe"], [7, 6.5]),
+    ],
+)
+def test_words_with_one_reading_get_it(words, means):
+    compared = json.loads(rollbook("odds", *words, "--json").stdout)["odds"]
+    assert [each["mean"] for each in compared] == means
+
+
 def test_a_console_without_block_characters_gets_ascii_bars():
     drawn = rollbook("odds", "1d4", env={"PYTHONIOENCODING": "ascii"}).stdout
     assert "#" * 50 in drawn and "\\u" not in drawn
@@ -38,6 +52,10 @@ def test_it_writes_a_plot(tmp_path):
         (["1000d1000000"], "rollbook simulate"),
         (["2d6", "--budget", "10"], "10 steps"),
         (["2d6", "2d6>=7"], "(2d6)>=7"),
+        (["2d6", "+3"], "in quotes: '2d6 +3'"),
+        (["1d8", "1d20", "-1d4"], "write the second as '(-1d4)'"),
+        (["2d6", "+", "3", "1d12"], "quotes of its own"),
+        (["2d6 # sword", "1d"], "quotes of its own"),
         (["2d6", "--plto", "a.png"], "no option '--plto'"),
     ],
 )

@@ -44,6 +44,24 @@ def high(view, rng):
     yield from [{"bid": 0}, {"bid": 7777}]
 
 
+def stubborn(view, rng):
+    return ["sulk"]
+
+
+def clumsy(view, rng):
+    yield view.no_such_field
+
+
+def curt(view, rng):
+    return "call"
+
+
+@dataclass(frozen=True)
+class Optionless(Kuhn):
+    def options(self, view, seat):
+        pass
+
+
 def silent(view, rng):
     return []
 
@@ -113,10 +131,30 @@ def test_an_end_that_cannot_be_scored_is_still_saved(tmp_path):
         replay(tmp_path / "kuhn-crash.jsonl", Unscored)
 
 
-def test_a_bot_with_no_move_ends_the_game_and_says_so(tmp_path):
-    done = play(tmp_path, "kuhn", f"--bots={HERE}:silent", typed="bet\n")
+@pytest.mark.parametrize(
+    ("bot", "words"),
+    [
+        ("silent", "offered no move"),
+        ("stubborn", "had every move refused ("),
+        ("clumsy", "failed: AttributeError at "),
+        ("curt", "failed: InvalidTypeError: it gave 'call'; return a list"),
+    ],
+)
+def test_a_failing_bot_is_named_and_only_what_works_is_offered(tmp_path, bot, words):
+    done = play(tmp_path, "kuhn", f"--bots={HERE}:{bot}", typed="bet\n")
     assert done.returncode == 1
-    assert "no move of seats [1] was accepted" in done.stderr
+    assert f"bot in seat 1 ({HERE}:{bot}) {words}" in done.stderr
+    assert ("Traceback" in done.stderr) == (bot == "clumsy")
+    assert not any(word in done.stderr for word in ("StuckError", "game crashed", "--shrink"))
+    _, _, *arguments = shlex.split(done.stderr.partition("Step through it:")[2])
+    assert "[1 of 1] seat 0: bet" in play(tmp_path, *arguments, typed="\nq\n").stdout
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_a_fault_in_options_is_the_games_whoever_meets_it(tmp_path, seat):
+    done = play(tmp_path, f"{HERE}:Optionless", "--bots=random", f"--seat={seat}")
+    assert "options() gave None" in done.stderr and "The game crashed" in done.stderr
+    assert "--shrink" not in done.stderr
 
 
 def test_a_turn_based_log_is_watched_step_by_step(tmp_path):

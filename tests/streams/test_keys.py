@@ -40,3 +40,10 @@ def test_lone_surrogates_and_unprintably_long_numbers_are_refused():
 
 def test_unicode_is_not_normalised():
     assert derive_substream_seed("\u00e9", "", "") != derive_substream_seed("e\u0301", "", "")
+
+
+def test_a_clock_reading_as_a_seed_is_pointed_to_a_fresh_seed():
+    with pytest.raises(InvalidTypeError, match="for a fresh seed, leave it out"):
+        key_text(1.7e9, "seed")
+    with pytest.raises(InvalidTypeError, match=r"the float 1\.5$"):
+        key_text(1.5, "label")

@@ -43,6 +43,8 @@ REFUSALS = [
     ("choice", ({0: "a"},), InvalidTypeError, "must be a sequence"),
     ("choice", (iter([1]),), InvalidTypeError, "must be a sequence"),
     ("choice", (range(10**20),), InvalidValueError, "below(n)"),
+    ("choice", ({"a": 1}.keys(),), InvalidTypeError, "no indexes; use list(items)"),
+    ("sample", ({"a": 1}.items(), 1), InvalidTypeError, "no indexes; use list(items)"),
     ("sample", (frozenset("ab"), 1), InvalidTypeError, "sorted(items)"),
     ("sample", ([1, 2], 3), InvalidValueError, "at most 2"),
     ("sample", (range(10**12), 10**9), InvalidValueError, "100,000,000"),

@@ -14,8 +14,10 @@ from rollbook.canonical import Json, canonical, to_json
 from rollbook.checks.guarding import OutsideRandomnessError, guard
 from rollbook.checks.pictures import parting, picture
 from rollbook.checks.report import Broken, described
+from rollbook.checks.returns import acting_seats, as_action, candidates, forgets_to_return
 from rollbook.checks.views import inspect_views, scene, viewers, views_of
-from rollbook.engine import Entry, Match, log_lines
+from rollbook.engine import Entry, Failure, Match, log_lines
+from rollbook.engine.game import loses_options
 from rollbook.errors import InvariantError, RuleError, shown
 from rollbook.service import RandomnessService
 
@@ -37,6 +39,7 @@ class Examination:
         self._recent: list[tuple[Match, int, Json, Json]] = []
         self._past_actions: dict[str, Json] = {}
         self._with_secrets: set[int] = set()
+        self._latest: tuple[Match, int, int, Json] | None = None
 
     def steps(self, max_actions: int) -> Iterator[tuple[str, dict[str, Json]]]:
         """Each move and the scene after it, starting with the setup."""
@@ -58,15 +61,30 @@ class Examination:
 
     def log(self) -> Iterator[str]:
         """The whole log. The match hands its entries over as it goes, to stay cheap to copy."""
+        return self._log(self.match, self._entries, None)
+
+    def log_of(self, error: BaseException) -> list[str]:
+        """The log up to the latest action, which ends with that as the cause of `error`."""
+        match, count, seat, action = self._latest or (self.match, 0, None, None)
+        return list(self._log(match, self._entries[:count], Failure.of(error, seat, action)))
+
+    def _log(self, match: Match, entries: list[Entry], failure: Failure | None) -> Iterator[str]:
         for private in self._sides:
-            entries = [one for one in self._entries if (one.after is not None) == private]
-            header, ending = self.match.header(private=private), self.match.ending(private=private)
-            yield from log_lines(header, entries, ending)
+            own = [one for one in entries if (one.after is not None) == private]
+            last = private == self._sides[-1]
+            ending = match.ending(private=private, failure=failure if last else None)
+            yield from log_lines(match.header(private=private), own, ending)
 
     def _set_up(self) -> None:
         with self._guarded():
             self.match = self._new_match()
         self._game: Any = self.match.game
+        if loses_options(self._game):
+            raise Broken(
+                "replay",
+                f"{type(self._game).__name__}.__init__ takes options, which its log would lose; "
+                "make the class a @dataclass(frozen=True), with the options as its fields",
+            )
         self._order = bot_stream(self.match, "scheduler")
         self._probes = bot_stream(self.match, "probes")
         self._dreams = RandomnessService(self.match.seed).game("imagine")
@@ -83,21 +101,28 @@ class Examination:
             if seat not in self._players:
                 self._players[seat] = self._new_bot(seat), bot_stream(self.match, f"seat/{seat}")
             bot, rng = self._players[seat]
-            candidates = bot(self.match.player_view(seat), rng)
-            if any(self._try(seat, one) for one in itertools.islice(candidates, MAX_CANDIDATES)):
+            offered = candidates(bot(self.match.player_view(seat), rng), "the bot")
+            if any(self._try(seat, one) for one in itertools.islice(offered, MAX_CANDIDATES)):
                 return
         raise Broken("runs", f"the game is not over, and no action of seats {seats} was accepted")
 
     def _try(self, seat: int, candidate: Any) -> bool:
-        action = to_json(candidate)
+        action = as_action(candidate, "the bot")
         self.move = f"seat {seat} plays {shown(action)}"
         start, rehearsal = self.match.copy(), self.match.copy()
+        self._latest = (start, len(self._entries), seat, action)
         try:
             with self._guarded():
                 rehearsed = rehearsal.act(seat, action)
         except RuleError:
             self._unmarked(rehearsal, action)
             return False
+        except OutsideRandomnessError:
+            raise
+        except Exception as error:
+            if forgets_to_return(self._game.apply, start.state, seat, action, self._dreams):
+                raise Broken("runs", "apply() gave None; return the next state") from error
+            raise
         self._unchanged("apply")
         expected = _core(rehearsal, rehearsed)
         self._probe(seat)
@@ -224,7 +249,7 @@ class Examination:
 
 
 def _core(match: Match, outcome: Json = None) -> dict[str, Json]:
-    return {**match.full_view(), "actors": sorted(match.actors), "outcome": outcome}
+    return {**match.full_view(), "actors": acting_seats(match), "outcome": outcome}
 
 
 def _attempt(match: Match, seat: int, action: Json) -> dict[str, Json]:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import dataclasses
 import traceback
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from rollbook.canonical import Json
-from rollbook.errors import RollbookError
+from rollbook.engine import Game, LogError, replay
+from rollbook.errors import RollbookError, RuleError
+from rollbook.luck import Mode
 from rollbook.printable import printable
 
 CHECKS = {
@@ -37,7 +40,7 @@ class Fault:
     check: str
     """A key of `CHECKS`."""
     seed: str
-    """The match's seed."""
+    """The match's seed. Given to `check` as its `seed`, it plays that game first."""
     action: int
     """Counted from 1, public and private together. 0 is the setup."""
     move: str
@@ -46,7 +49,7 @@ class Fault:
     message: str
 
     def __str__(self) -> str:
-        when = f"action {self.action} ({self.move})" if self.action else "setup"
+        when = f"action {self.action} ({self.move})" if self.action else "before any action"
         return printable(f"seed {self.seed}, {when}: {self.message}")
 
 
@@ -82,9 +85,11 @@ class Report:
 class CheckError(RollbookError, AssertionError):
     """A game failed `check`. `report.fault` says how."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Report, log: list[str] | None = None) -> None:
         super().__init__(report)
         self.report = report
+        self.log = log
+        """The lines of a log that `replay` fails on in the same way, if there is such a log."""
 
 
 class Broken(Exception):
@@ -94,15 +99,29 @@ class Broken(Exception):
         self.check, self.message, self.field = check, message, field
 
 
+def crashes_again(log: list[str], game: Game, modes: Iterable[type[Mode]]) -> bool:
+    """Whether replay meets the failure that ends the log. It calls no bot, and no `options`."""
+    try:
+        replay(log, game, modes=modes)
+    except Exception as error:
+        return not isinstance(error, LogError | RuleError)
+    return False
+
+
 def described(error: BaseException) -> str:
     """An error, with the innermost line that is the game's own."""
+    own = own_frames(error)
+    place = f" at {own[-1].filename}:{own[-1].lineno}, in {own[-1].name}" if own else ""
+    return f"{type(error).__name__}{place}: {error}"
+
+
+def own_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    """The frames that are in a game or a bot, and not in the tools that called it."""
     package = Path(__file__).parent.parent
     frames = traceback.extract_tb(error.__traceback__)
-    own = [
+    return [
         frame
         for frame in frames
         if not Path(frame.filename).is_relative_to(package)
         or Path(frame.filename).is_relative_to(package / "games")
     ]
-    place = f" at {own[-1].filename}:{own[-1].lineno}" if own else ""
-    return f"{type(error).__name__}{place}: {error}"

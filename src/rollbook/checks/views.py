@@ -11,6 +11,7 @@ from rollbook.canonical import Json, to_json
 from rollbook.chance import Seed
 from rollbook.checks.pictures import is_mutable, picture, spelled, walk
 from rollbook.checks.report import Broken
+from rollbook.checks.returns import acting_seats, options_for
 from rollbook.engine import Match
 from rollbook.service import GameRng, RandomnessService
 from rollbook.streams import Stream
@@ -23,7 +24,7 @@ _SMALLEST_SEED, _SHORTEST_SEED = 2**24, 8
 
 def viewers(match: Match) -> dict[str, int | None]:
     """The public and the seats, by the name of their view. At a large table they take turns."""
-    seats = sorted({*match.actors, *range(match.seats)})
+    seats = sorted({*acting_seats(match), *range(match.seats)})
     if len(seats) > MAX_VIEWERS:
         first = match.action_count() * MAX_VIEWERS
         seats = sorted(seats[(first + n) % len(seats)] for n in range(MAX_VIEWERS))
@@ -41,8 +42,8 @@ def scene(match: Match, views: Mapping[str, Any]) -> dict[str, Json]:
     seen |= {name: picture(view) for name, view in views.items()}
     if hasattr(match.game, "options"):
         for name, seat in viewers(match).items():
-            if seat in match.actors:
-                seen[f"options_{seat}"] = to_json(list(match.game.options(views[name], seat)))
+            if seat is not None and seat in match.actors:
+                seen[f"options_{seat}"] = to_json(options_for(match.game, views[name], seat))
     return seen | whole
 
 

@@ -1,12 +1,14 @@
 from __future__ import annotations
 
+import itertools
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rollbook.cli.roll import refuse_unknown_options
-from rollbook.dice import DEFAULT_BUDGET
+from rollbook.dice import DEFAULT_BUDGET, Expression, NotationError, parse
+from rollbook.errors import InvalidValueError, shown
 
 CONTEXT_SETTINGS = {"ignore_unknown_options": True}  # so that -1d4 is notation
 
@@ -35,10 +37,9 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Show the exact odds of dice notation with Pure dice."""
-    from rollbook.dice import parse
     from rollbook.display.odds import Questions, print_odds, print_odds_as_json
 
-    expressions = [parse(text) for text in texts]
+    expressions = _expressions(texts)
     compared = [(expression, expression.odds(budget=budget)) for expression in expressions]
     if plot is not None:
         from rollbook.display.odds_plot import plot_odds
@@ -46,3 +47,32 @@ def command(
         plot_odds(compared, plot)
     questions = Questions(at_least or [], at_most or [])
     (print_odds_as_json if as_json else print_odds)(compared, questions)
+
+
+def _expressions(words: list[str]) -> list[Expression]:
+    """One for each word, unless the shell has split one up. Two readings are refused."""
+    try:
+        expressions = [parse(word) for word in words]
+    except NotationError as error:
+        if whole := _joined(words):
+            return [whole]
+        if len(words) > 1 and error.kind == "syntax":
+            raise InvalidValueError(f"{error}\nPut each expression in quotes of its own.") from None
+        raise
+    for (left, right), second in zip(itertools.pairwise(words), expressions[1:], strict=True):
+        if _joined([left, right.partition("#")[0]]):
+            raise InvalidValueError(
+                f"{shown(left)} and {shown(right)} could be one expression or two. For one, put it "
+                f"in quotes: {shown(f'{left} {right}')}. To compare them, write the second as "
+                f"{shown(f'({second})')}"
+            )
+    return expressions
+
+
+def _joined(words: list[str]) -> Expression | None:
+    if any("#" in word for word in words[:-1]):  # a comment would swallow the rest
+        return None
+    try:
+        return parse(" ".join(words))
+    except NotationError:
+        return None

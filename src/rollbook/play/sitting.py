@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -12,13 +11,14 @@ from pathlib import Path
 from typing import TextIO
 
 from rollbook.bots import create_bot
-from rollbook.canonical import Json, canonical
+from rollbook.canonical import canonical
 from rollbook.engine import Game, LogError, Match, Playback, create_game
 from rollbook.engine.game import options_of, usual_seats
 from rollbook.engine.program import TickGame
-from rollbook.errors import InvalidValueError, shown
+from rollbook.errors import InvalidValueError
 from rollbook.luck.catalogue import mode_class
 from rollbook.play import daily
+from rollbook.play.options import parse_options
 from rollbook.play.recording import Crash, Recorder
 from rollbook.play.review import FAULTS
 from rollbook.play.stepping import watch_in_terminal
@@ -50,8 +50,8 @@ class Sitting:
             raise InvalidValueError("name a game to play, or a log to --watch")
         if self.daily:
             self._refuse("--daily, which is the same for everyone", "seed", "mode")
-        game = create_game(self.game, dict(map(_option, self.options)))
-        recorder = Recorder(self.record, self._replay_flags())
+        game = create_game(self.game, parse_options(self.options))
+        recorder = Recorder(self.record, self.game, self.mode)
         try:
             if isinstance(game, TickGame):
                 self._play_in_window(game, recorder)
@@ -142,10 +142,6 @@ class Sitting:
             again = command_line("play", self.game, f"--seed={match.seed}", *flags)
             print(f"The same board again: {again}")
 
-    def _replay_flags(self) -> list[str]:
-        own = {"--game": self.game or "", "--mode": self.mode or ""}
-        return [word for flag, name in own.items() if ":" in name for word in (flag, name)]
-
     def _refuse(self, beside: str, *names: str) -> None:
         for name in names:
             value = getattr(self, name)
@@ -166,13 +162,3 @@ class Sitting:
             raise InvalidValueError(f"{log} is the log; give --frames a file of its own")
         with self.frames.open("w", encoding="utf-8", newline="") as file:
             yield file
-
-
-def _option(text: str) -> tuple[str, Json]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise InvalidValueError(f"the option {shown(text)} has no value; write NAME=VALUE")
-    try:
-        return name.strip(), json.loads(value)
-    except (ValueError, RecursionError):
-        return name.strip(), value.strip()

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rollbook.bots import bot_stream, create_bot
 from rollbook.bots.playing import MAX_CANDIDATES
 from rollbook.canonical import canonical, to_json
+from rollbook.checks.report import described
+from rollbook.checks.returns import as_action, candidates, options_for
 from rollbook.engine import Match
 from rollbook.errors import RollbookError, RuleError
 from rollbook.play.menu import Quit, ask, choose
@@ -63,14 +66,15 @@ class _Table:
             for seat, name in enumerate(bot_names)
             if name is not None
         }
+        self._refusals: dict[int, Counter[str]] = {}
+        """Why each bot's candidates were refused on its latest turn."""
 
     def play(self) -> list[float]:
         match = self._match
         rivals = ", ".join(name for name in self._names if name != "you")
         against = f" against {rivals}" if rivals else ""
-        print(
-            f"\n{printable_lines(self._game.name)}: you are seat {self._seat}{against}. Type ? for help."
-        )
+        title = printable_lines(self._game.name)
+        print(f"\n{title}: you are seat {self._seat}{against}. Type ? for help.")
         try:
             while self._bots_play():
                 self._person_plays()
@@ -78,6 +82,8 @@ class _Table:
             result = match.result() or []
         except (Quit, Crash, BrokenPipeError):
             raise
+        except StuckError as error:
+            raise Crash(match, error, headline=f"The game cannot go on: {error}.") from error
         except Exception as error:
             raise Crash(match, error) from error
         print(f"\nGame over. {scores(result, self._names)}\nThe seed was {inline(match.seed)}.")
@@ -94,28 +100,49 @@ class _Table:
             if self._seat in match.actors:
                 return True
             if not any(acted):
-                raise StuckError(f"no move of seats {sorted(match.actors)} was accepted")
+                raise StuckError("; ".join(map(self._why_stuck, sorted(match.actors))))
         raise StuckError(f"the bots took {MAX_BOT_ACTIONS:,} turns in a row")
 
     def _bot_plays(self, seat: int) -> bool:
         if seat not in self._match.actors:
             return False
-        bot, stream = self._bots[seat]
+        refusals = self._refusals[seat] = Counter()
         before = self._match.player_view(self._seat)
-        candidates = bot(self._match.player_view(seat), stream)
-        for action in itertools.islice(candidates, MAX_CANDIDATES):
+        for action in itertools.islice(self._offers(seat), MAX_CANDIDATES):
             try:
                 self._act(seat, action)
-            except RuleError:
+            except RuleError as refusal:
+                refusals[refusal.reason] += 1
                 continue
             self._tell(seat, before)
             return True
         return False
 
+    def _offers(self, seat: int) -> Iterator[Any]:
+        bot, stream = self._bots[seat]
+        view = self._match.player_view(seat)
+        try:
+            for candidate in candidates(bot(view, stream), "it"):
+                yield as_action(candidate, "it")
+        except Exception as error:
+            # A bot may rest on the game's options, whose faults are not its own.
+            options_for(self._game, self._match.player_view(seat), seat)
+            headline = f"The bot in {self._names[seat]} failed: {described(error)}"
+            raise Crash(self._match, error, headline=headline) from error
+
+    def _why_stuck(self, seat: int) -> str:
+        if seat not in self._bots:
+            return f"nobody sits in seat {seat}"
+        commonest = self._refusals[seat].most_common(3)
+        reasons = ", ".join(inline(reason) for reason, _ in commonest)
+        why = f"had every move refused ({reasons})" if reasons else "offered no move"
+        return f"the bot in {self._names[seat]} {why}"
+
     def _person_plays(self) -> None:
         match, game = self._match, self._game
         view = match.player_view(self._seat)
-        actions = list({canonical(to_json(a)): a for a in game.options(view, self._seat)}.values())
+        options = options_for(game, view, self._seat)
+        actions = list({canonical(to_json(a)): a for a in options}.values())
         print(f"\n{shown_view(game, view)}\n")
         while actions:
             labels = [inline(game.label(view, a) if hasattr(game, "label") else a) for a in actions]

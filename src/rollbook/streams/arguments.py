@@ -5,7 +5,7 @@ from __future__ import annotations
 import numbers
 import operator
 import sys
-from collections.abc import Sequence, Set
+from collections.abc import MappingView, Sequence, Set
 from typing import Any, TypeVar
 
 from rollbook.errors import InvalidTypeError, InvalidValueError, shown
@@ -87,6 +87,10 @@ def check_ordered(items: Sequence[T]) -> Sequence[T]:
     """A sequence or an array: something whose order is the same in every process."""
     if type(items) is list or type(items) is tuple:
         return items
+    if isinstance(items, MappingView) and not isinstance(items, Sequence):
+        raise InvalidTypeError(
+            f"items cannot be a {type(items).__name__}, which has no indexes; use list(items)"
+        )
     if isinstance(items, Set) and not isinstance(items, Sequence):
         raise InvalidTypeError(
             f"items cannot be a {type(items).__name__}: a set's order changes between processes; "

@@ -9,6 +9,8 @@ from json.encoder import encode_basestring
 from rollbook.canonical import check_text, to_json
 from rollbook.errors import InvalidTypeError, shown
 
+_FRESH_SEED = "; for a fresh seed, leave it out, as in RandomnessService(), and record root_seed"
+
 
 def key_text(value: str | int, name: str) -> str:
     """The text that a seed, game id, purpose or label stands for: `42` and `"42"` agree."""
@@ -19,9 +21,10 @@ def key_text(value: str | int, name: str) -> str:
     except TypeError:
         number = None
     if number is None:
+        is_clock = isinstance(value, float) and name in ("seed", "root_seed")
         raise InvalidTypeError(
             f"{name} must be a string or a whole number, not the {type(value).__name__} "
-            f"{shown(value)}"
+            f"{shown(value)}{_FRESH_SEED if is_clock else ''}"
         )
     return str(to_json(number))
 

@@ -1,0 +1,53 @@
+"""What a game's methods and a bot must give back. Each refusal names the one at fault."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from rollbook.canonical import Json, to_json
+from rollbook.engine import Match
+from rollbook.engine.game import checked_actors
+from rollbook.errors import InvalidTypeError, RollbookError, shown
+
+
+def acting_seats(match: Match) -> list[int]:
+    # Asked afresh, since a match takes a bare seat 0 for "nobody".
+    given = match.game.actors(match.state)
+    seats = [] if given is None else checked_actors(given)
+    if not all(hasattr(seat, "__index__") for seat in seats):
+        raise InvalidTypeError(f"actors() gave {shown(given)}; seats are whole numbers from 0")
+    return sorted(match.actors)
+
+
+def candidates(given: Any, giver: str) -> Iterable[Any]:
+    """Actions to try. A lone dict or string would be tried a key or a letter at a time."""
+    if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
+        raise InvalidTypeError(f"{giver} gave {shown(given)}; return a list of actions, or yield")
+    return given
+
+
+def options_for(game: Any, view: Any, seat: int) -> list[Any]:
+    try:
+        options = list(candidates(game.options(view, seat), "options()"))
+    except (AttributeError, TypeError) as error:
+        if view is None and "NoneType" in str(error):
+            raise InvalidTypeError("view() gave None; return what the seat may see") from error
+        raise
+    as_action(options, "options()")
+    return options
+
+
+def as_action(given: Any, giver: str) -> Json:
+    try:
+        return to_json(given)
+    except RollbookError as error:
+        raise InvalidTypeError(f"{giver} gave an action that cannot be logged: {error}") from None
+
+
+def forgets_to_return(method: Any, *arguments: Any) -> bool:
+    """Whether it gives None, which would crash whichever method is handed the state next."""
+    try:
+        return method(*arguments) is None
+    except Exception:
+        return False
