@@ -94,7 +94,15 @@ def _object_of(fields: Mapping[Any, object], depth: int) -> dict[str, Json]:
             break
     if len(by_name) != len(fields):
         raise InvalidValueError(f"two keys of {shown(fields)} are the same as text; rename one")
-    return {name: to_json(by_name[name], depth) for name in sorted(by_name)}
+    plain = {}
+    for name in sorted(by_name):
+        item = by_name[name]
+        # The commonest values are taken here, which saves a call for each.
+        if type(item) is bool or (type(item) is int and -(2**29) < item < 2**29):
+            plain[name] = item
+        else:
+            plain[name] = to_json(item, depth)
+    return plain
 
 
 def _key(key: object) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import inspect
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from typing import Any, Protocol
 
@@ -123,9 +124,7 @@ def scores_of(game: Game, state: Any, seats: int) -> list[float]:
 
 def loses_options(game: Game) -> bool:
     """Whether the game is built with arguments that a log cannot record."""
-    code = getattr(type(game).__init__, "__code__", None)
-    takes_arguments = code is not None and code.co_argcount + code.co_kwonlyargcount > 1
-    return takes_arguments and not dataclasses.is_dataclass(game)
+    return bool(inspect.signature(type(game)).parameters.keys() - options_of(game).keys())
 
 
 def options_of(game: Game) -> dict[str, Json]:

@@ -109,7 +109,9 @@ class Match:
             state = game.apply(self.state, seat, action, side.rng)
             if self._check:
                 check_invariants(game, state)
-            actors = game.actors(state) or ()
+            actors = game.actors(state)
+            if not actors:
+                actors = checked_actors(() if actors is None else actors)
             outcome = None if self._outcome is None else self._outcome(state, seat, action)
             compound = not (outcome is None or (type(outcome) is int and 0 <= outcome < 2**30))
             if compound:

@@ -9,13 +9,13 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import functools
-from collections import deque
 from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rollbook.errors import RollbookError
 from rollbook.room import addresses, clock, credentials, requests
+from rollbook.room.broadcast import sender_for
 from rollbook.room.commands import Actor, roll_action
 from rollbook.room.entries import answer_for
 from rollbook.room.limits import MAX_BODY_BYTES
@@ -94,7 +94,7 @@ class Connection:
         self._seq = after
         self._hidden_seq = 0
         self._actor: Actor | None = None
-        self._replies: deque[str] = deque()
+        self._replies: list[str] = []
         self._unanswered = 0
         self._ready = self._seated = self._heartbeat_due = False
         self._news = asyncio.Event()
@@ -131,57 +131,55 @@ class Connection:
         self.wake()
         self._beat_later()
 
-    async def _send(self, text: str) -> None:
-        try:
-            await self._socket.send({"type": "websocket.send", "text": text})
-        except RuntimeError as error:  # what a server raises for a socket that it has closed
-            raise WebSocketDisconnect from error
-        self._sent_at = clock.seconds()
-
     async def _write(self) -> None:
+        send = sender_for(self._socket)
         while True:
             self._news.clear()
             if self._room.deleted:
                 raise no_such_room()
             if self._actor is not None and self._actor.token_hash not in self._room.seats:
                 raise bad_token()
-            behind = await self._send_public()
+            frames: list[str] = []
+            behind = await self._add_public(frames)
             if not behind and self._actor is not None:
-                behind = await self._send_hidden(self._actor)
-            while self._replies:
-                await self._send(self._replies.popleft())
-                self._space.set()
+                behind = await self._add_hidden(frames, self._actor)
+            replies = len(self._replies)
+            frames += self._replies
             if self._heartbeat_due:
                 self._heartbeat_due = False
-                await self._send(HEARTBEAT)
+                frames.append(HEARTBEAT)
+            if frames:
+                await send(frames)
+                self._sent_at = clock.seconds()
+            if replies:
+                del self._replies[:replies]
+                self._space.set()
             if not behind:
                 await self._news.wait()
 
-    async def _send_public(self) -> bool:
-        """Send the next entries, and say whether it had to go to the store for them."""
-        frames = self._room.recent_frames(self._seq)
-        behind = frames is None
-        if frames is None:
-            entries, _ = await self._room.public_page(self._seq, PAGE)
-            frames = list(map(frame, entries))
-        self._seq += len(frames)
-        for text in frames:
-            await self._send(text)
+    async def _add_public(self, frames: list[str]) -> bool:
+        """Add the next entries, and say whether it had to go to the store for them."""
+        entries = self._room.recent_frames(self._seq)
+        behind = entries is None
+        if entries is None:
+            page, _ = await self._room.public_page(self._seq, PAGE)
+            entries = list(map(frame, page))
+        self._seq += len(entries)
+        frames += entries
         if not behind and not self._ready:
             self._ready = True
-            await self._send('{"kind":"ready"}')
+            frames.append('{"kind":"ready"}')
         return behind
 
-    async def _send_hidden(self, actor: Actor) -> bool:
+    async def _add_hidden(self, frames: list[str], actor: Actor) -> bool:
         behind = self._hidden_seq < self._room.hidden_seq_for(actor.seat)
         if behind:
-            entries, _ = await self._room.hidden_page(actor.seat, self._hidden_seq, PAGE)
-            self._hidden_seq += len(entries)
-            for entry in entries:
-                await self._send(frame({"kind": "hidden", "entry": entry}))
+            page, _ = await self._room.hidden_page(actor.seat, self._hidden_seq, PAGE)
+            self._hidden_seq += len(page)
+            frames += [frame({"kind": "hidden", "entry": entry}) for entry in page]
         elif not self._seated:
             self._seated = True
-            await self._send(frame({"kind": "seated", "player": actor.seat}))
+            frames.append(frame({"kind": "seated", "player": actor.seat}))
         return behind
 
     async def _read(self) -> None:

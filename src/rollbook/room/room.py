@@ -132,8 +132,7 @@ class Room:
 
     def mark_deleted(self) -> None:
         self.deleted = True
-        for listener in self.listeners:
-            listener.wake()
+        self._wake_listeners()
 
     async def _keep_writing(self) -> None:
         try:
@@ -242,8 +241,12 @@ class Room:
             if not row.private:
                 self._remember(wire.frame(entry_for(None, row, self.players)))
         if public_news or hidden_news:
-            for listener in self.listeners:
-                listener.wake()
+            # A turn later, so that a roller's answer is ready to leave in the same packet.
+            asyncio.get_running_loop().call_soon(self._wake_listeners)
+
+    def _wake_listeners(self) -> None:
+        for listener in self.listeners:
+            listener.wake()
 
     def _remember(self, frame: str) -> None:
         self._recent.append(frame)

@@ -19,7 +19,7 @@ from starlette.types import ASGIApp
 from rollbook.errors import InvalidValueError, RollbookError
 from rollbook.room import addresses
 from rollbook.room.app import create_app
-from rollbook.room.gathering import GatheringProtocol
+from rollbook.room.broadcast import BroadcastProtocol
 from rollbook.room.limits import MAX_BODY_BYTES, Limits
 from rollbook.room.store import is_url
 from rollbook.room.store.sqlite import sole_use
@@ -58,7 +58,7 @@ def serve(
 def server_config(app: ASGIApp) -> uvicorn.Config:
     return uvicorn.Config(
         app,
-        ws=GatheringProtocol,
+        ws=BroadcastProtocol,
         ws_max_size=4 * MAX_BODY_BYTES,  # the room itself refuses less, with a reason
         ws_per_message_deflate=False,  # it would more than double a connection's memory
         access_log=False,  # a line for each request would betray hidden rolls
