@@ -2,6 +2,7 @@ import copy
 import cProfile
 import datetime
 import functools
+import gc
 import logging
 import os
 import pstats
@@ -183,3 +184,15 @@ def test_the_plugin_loads_nothing_else_of_the_checks(tmp_path):
     loaded = python("-c", show, cwd=tmp_path).stdout.split()
     ours = [name for name in loaded if name.startswith(("rollbook.checks.", "rollbook.bots"))]
     assert ours == ["rollbook.checks.pytest_plugin"]
+
+
+def test_a_callback_of_the_garbage_collector_is_not_the_blocks_doing():
+    moments = []
+    gc.callbacks.append(lambda phase, details: moments.append(time.perf_counter()))
+    try:
+        with guard(clocks=True) as raised:
+            gc.collect(0)
+    finally:
+        gc.callbacks.pop()
+    assert moments
+    assert raised == []

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import datetime
+import gc
 import linecache
 import random
 import re
@@ -116,6 +117,10 @@ class _Watch:
     def _forbids(self, frame: FrameType) -> bool:
         inside = [one for one in _stack(frame) if one not in self._callers]
         if not self._active or any(_EXCUSED.match(_module_of(one)) for one in inside):
+            return False
+        # The collector's callbacks run inside whatever allocates. Hypothesis times them, for one.
+        collecting = {getattr(callback, "__code__", None) for callback in gc.callbacks}
+        if any(one.f_code in collecting for one in inside):
             return False
         return _module_of(frame) != "random" or not _is_overwritten(frame)
 
