@@ -50,7 +50,7 @@ def test_the_format_is_frozen():
     match = Match(Pig(goal=6), 2, "42")
     for action in ("roll", "roll", "hold"):
         match.act(0, action)
-    assert "".join(match.log_lines()) == (ROOT / "tests/fixtures/pig.jsonl").read_text("utf-8")
+    assert "".join(match.log_lines()) == (ROOT / "tests/fixtures/0.1/pig.jsonl").read_text("utf-8")
 
 
 def test_two_runs_write_the_same_bytes_and_replay_writes_them_again(tmp_path):

@@ -19,7 +19,7 @@ def servers(postgres):
         yield one, other
 
 
-def test_200_simultaneous_rolls_over_both_show_in_one_order(servers):
+def test_200_simultaneous_rolls_over_both_show_in_one_order(capfd, servers):
     owner = servers[0].open(mode="bag")
     seats = [owner, *(owner.join(f"Player {n}").at(servers[n % 2]) for n in range(1, 8))]
     with contextlib.ExitStack() as sockets, ThreadPoolExecutor(200) as pool:
@@ -32,6 +32,7 @@ def test_200_simultaneous_rolls_over_both_show_in_one_order(servers):
             assert screen.entries == feed
     ok(owner.post("/end"))
     assert replay(seats[1].get("/log").content).action_count() == 209
+    assert capfd.readouterr().err == ""
 
 
 def test_an_id_sent_to_both_gives_one_roll(servers):

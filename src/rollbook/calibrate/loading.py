@@ -6,14 +6,15 @@ import os
 import shlex
 import subprocess
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from rollbook.calibrate.errors import StudyError
 from rollbook.calibrate.settings import Study, read_bots, study_from
 from rollbook.calibrate.study_file import is_study, read_text
-from rollbook.errors import RollbookError, shown
+from rollbook.engine.options import parse_options
+from rollbook.errors import RollbookError
 
 
 def load_study(target: str | os.PathLike[str], **flags: Any) -> tuple[Study, str]:
@@ -27,7 +28,7 @@ def load_study(target: str | os.PathLike[str], **flags: Any) -> tuple[Study, str
     merged = {**settings, **flags}
     if "options" in flags:
         earlier = settings.get("options")
-        merged["options"] = (earlier if isinstance(earlier, dict) else {}) | _options(
+        merged["options"] = (earlier if isinstance(earlier, dict) else {}) | parse_options(
             flags["options"]
         )
     if isinstance(flags.get("bots"), str) and isinstance(settings.get("bots"), dict):
@@ -68,19 +69,6 @@ def _picked(names: str, defined: Mapping[str, Any]) -> dict[str, Any]:
         bot = defined.get(entry["bot"], entry)
         bots[name] = entry | bot if isinstance(bot, dict) else bot
     return bots
-
-
-def _options(given: Sequence[str]) -> dict[str, Any]:
-    options = {}
-    for text in given:
-        name, equals, value = (part.strip() for part in text.partition("="))
-        if not (name and equals):
-            raise StudyError(f"the option {shown(text)} is not of the form NAME=VALUE")
-        try:
-            options[name] = tomllib.loads(f"value = {value}")["value"]
-        except ValueError:
-            options[name] = value
-    return options
 
 
 def _words(flags: Mapping[str, Any]) -> Iterator[str]:

@@ -12,11 +12,9 @@ from rollbook.errors import InvalidTypeError, RollbookError, shown
 
 
 def acting_seats(match: Match) -> list[int]:
-    # Asked afresh, since a match takes a bare seat 0 for "nobody".
-    given = match.game.actors(match.state)
-    seats = [] if given is None else checked_actors(given)
+    seats = checked_actors(match.actors)
     if not all(hasattr(seat, "__index__") for seat in seats):
-        raise InvalidTypeError(f"actors() gave {shown(given)}; seats are whole numbers from 0")
+        raise InvalidTypeError(f"actors() gave {shown(seats)}; seats are whole numbers from 0")
     return sorted(match.actors)
 
 

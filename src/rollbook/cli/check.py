@@ -47,7 +47,7 @@ def command(
     """Play seeded games to show that they replay, mutate nothing and keep their secrets."""
     from rollbook.checks import CheckError, check, playthrough
     from rollbook.engine import create_game
-    from rollbook.play.options import parse_options
+    from rollbook.engine.options import parse_options
     from rollbook.play.recording import Recorder
     from rollbook.play.text import command_line
 

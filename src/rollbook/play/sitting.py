@@ -14,11 +14,11 @@ from rollbook.bots import create_bot
 from rollbook.canonical import canonical
 from rollbook.engine import Game, LogError, Match, Playback, create_game
 from rollbook.engine.game import options_of, usual_seats
+from rollbook.engine.options import parse_options
 from rollbook.engine.program import TickGame
 from rollbook.errors import InvalidValueError
 from rollbook.luck.catalogue import mode_class
 from rollbook.play import daily
-from rollbook.play.options import parse_options
 from rollbook.play.recording import Crash, Recorder
 from rollbook.play.review import FAULTS
 from rollbook.play.stepping import watch_in_terminal

@@ -39,8 +39,9 @@ class _Cursor:
     def execute(self, sql: str, values: Sequence[Any]) -> Any:
         return self._cursor.execute(sql.replace("?", "%s"), tuple(values))
 
-    def executemany(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+    def executemany(self, sql: str, rows: Iterable[Sequence[Any]]) -> Any:
         self._cursor.executemany(sql.replace("?", "%s"), rows)
+        return self._cursor
 
 
 class PostgresStore(Store):

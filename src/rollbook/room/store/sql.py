@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from typing import Any, Protocol, TypeVar
 
 from rollbook.room.limits import MAX_PAGE_BYTES, MAX_PAGE_ENTRIES
-from rollbook.room.store.records import Pass, RoomRecord, Row, Snapshot
+from rollbook.room.store.records import ConflictError, Pass, RoomRecord, Row, Snapshot
 
 T = TypeVar("T")
 
@@ -97,7 +97,11 @@ class Store(ABC):
         """Fails with a `ConflictError` if a position is taken, or the room is gone."""
 
         def work(transaction: Transaction) -> None:
-            transaction.executemany(_INSERT_ROW, [(code, *row) for row in rows])
+            # Losing a race is routine, so it is kept out of the database's log of errors.
+            values = [(code, *row) for row in rows]
+            added = transaction.executemany(f"{_INSERT_ROW} ON CONFLICT DO NOTHING", values)
+            if rows and added.rowcount != len(rows):
+                raise ConflictError(f"room {code} has moved on")
             if snapshot is not None:
                 transaction.execute(
                     "INSERT INTO rollbook_snapshots VALUES (?, ?, ?) ON CONFLICT (room) DO UPDATE "

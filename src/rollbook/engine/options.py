@@ -16,8 +16,8 @@ def parse_options(texts: Iterable[str]) -> dict[str, Json]:
 
 def _option(text: str) -> tuple[str, Json]:
     name, equals, value = text.partition("=")
-    if not equals:
-        raise InvalidValueError(f"the option {shown(text)} has no value; write NAME=VALUE")
+    if not (name.strip() and equals):
+        raise InvalidValueError(f"the option {shown(text)} is not of the form NAME=VALUE")
     try:
         return name.strip(), json.loads(value)
     except (ValueError, RecursionError):
