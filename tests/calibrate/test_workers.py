@@ -36,7 +36,7 @@ def test_a_game_that_cannot_end_leaves_a_log_up_to_there(words, status, actions)
 @pytest.mark.parametrize(
     ("how", "status", "error"),
     [
-        ("raise", "exception", "ZeroDivisionError: no plan"),
+        ("raise", "exception", "ZeroDivisionError: no plan (in misbehaves, fixtures.py line 85)"),
         ("exit", "exception", "SystemExit: 3"),
         ("die", "exception", "the game ended its process, with status 9"),
         ("print", "complete", None),

@@ -1,7 +1,6 @@
 """Building the package as pip does, with a compiler and without."""
 
 import os
-import shutil
 import subprocess
 import sys
 import tarfile
@@ -11,6 +10,7 @@ import pytest
 
 from tests.streams.kinds import stream_class
 from tests.support import ROOT, program, rollbook
+from tools.installs import copy_project
 from tools.sanitize import build_copy
 
 ALL_RIGHT = '"implementation": "{}", "wrong": []'
@@ -42,11 +42,7 @@ def known_answers_from(folder):
 
 @pytest.fixture(scope="module")
 def sdist(tmp_path_factory):
-    project = tmp_path_factory.mktemp("project")
-    for name in ("pyproject.toml", "setup.py", "MANIFEST.in", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, project)
-    built = shutil.ignore_patterns("*.so", "*.pyd", "*.egg-info", "__pycache__")
-    shutil.copytree(ROOT / "src", project / "src", ignore=built)
+    project = copy_project(tmp_path_factory.mktemp("project"))
     return build("sdist", project, tmp_path_factory.mktemp("sdist"))
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import logging
+import pickle
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
 from typing import Any
@@ -71,7 +72,7 @@ class Cluster:
 
         def pass_on(task: Any) -> None:
             try:
-                handed.set_result(task.result())
+                handed.set_result(pickle.loads(task.result()))
             except BaseException as error:
                 handed.set_exception(error if isinstance(error, StudyError) else self._lost(error))
 
@@ -130,17 +131,18 @@ class _Parcel:
         self.study, self.hashes, self.numbers = study, hashes, numbers
 
 
-def _play(token: str, parcel: _Parcel) -> Batch | None:
+def _play(token: str, parcel: _Parcel) -> bytes:
+    """The batch, pickled here because Dask would otherwise weigh and search every record."""
     address = distributed.get_worker().address
     names = list(parcel.hashes)
     if token not in _crews:
         _compare(parcel.hashes, _hashes_here(parcel.study, names), address)
     crew = _crews.setdefault(token, Crew(parcel.study, names))
     if crew is None:  # this task was still in the queue when the study stopped
-        return None
+        return pickle.dumps(None)
     batch = crew.play(parcel.numbers)
     _compare(parcel.hashes, batch.hashes, address)
-    return batch
+    return pickle.dumps(batch)
 
 
 def _hashes_here(study: Study, names: Sequence[str]) -> dict[str, str]:
