@@ -142,3 +142,15 @@ def test_a_player_sees_the_public_statistics_of_their_own_dice_only(devices, own
     expect(phone.locator("#luck h2")).to_have_text(["Your d20 30 rolls, Pure"])
     ada.roll("1d20")
     expect(phone.locator("#luck h2")).to_have_text(["Your d20 31 rolls, Pure"])
+
+
+def test_a_void_roll_is_a_line_of_the_feed_for_those_who_may_see_it(devices, server):
+    owner = server.open(seed="void")
+    dashboard, tv = devices.dashboard(owner), devices.tv(owner.code)
+    # Each is too large for half of all dice. The trial refuses one, and the other is soon void.
+    for visibility in ("hidden", "public"):
+        for test in ("1d20>=11", "1d20<=10") * 8:
+            owner.try_roll(f"(({test})*1000)d20rr<20", visibility)
+    expect(dashboard.get_by_text("made a hidden roll that grew too large").first).to_be_attached()
+    expect(tv.get_by_text("made a public roll that grew too large").first).to_be_attached()
+    expect(tv.get_by_text("made a hidden roll")).to_have_count(0)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import functools
 import math
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -31,21 +32,21 @@ class _Source(Protocol):
     def below(self, n: int, /) -> int: ...
 
 
-class _Rising:
+class _Rising(ABC):
     """What both forms share. Try number `n` hits `_hits(n)` times in `_out_of()`."""
 
     misses: int
 
-    def _hits(self, number: int) -> int:
-        raise NotImplementedError
+    @abstractmethod
+    def _hits(self, number: int) -> int: ...
 
-    def _out_of(self) -> int:
-        raise NotImplementedError
+    @abstractmethod
+    def _out_of(self) -> int: ...
 
     @property
+    @abstractmethod
     def longest_drought(self) -> int:
         """The most misses that can come in a row."""
-        raise NotImplementedError
 
     @property
     def chance(self) -> Fraction:

@@ -1,6 +1,6 @@
-import asyncio
+import time
 
 
 def seconds() -> float:
     """A steady clock for throttles and idleness. Nothing that is stored or sent reads it."""
-    return asyncio.get_running_loop().time()
+    return time.monotonic()  # uvloop's own stands still while a task computes

@@ -133,7 +133,9 @@ _NOT_REVEALED = ("seq", "after", "at", "kind")
 
 def _weight(result: Row | RollbookError) -> int:
     if isinstance(result, Row):
-        return WEIGHT_OF_TOO_LARGE if '"void":true' in result.outcome else len(result.outcome)
+        return (
+            WEIGHT_OF_TOO_LARGE if result.outcome.endswith('"void":true}') else len(result.outcome)
+        )
     return WEIGHT_OF_TOO_LARGE if getattr(result, "reason", "") == "too many dice" else 0
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import errno
+import gc
 import io
 import math
 import os
@@ -51,6 +52,7 @@ def serve(
         limits = Limits(rate_limit=rate_limit)
         app = create_app(database, limits=limits, key=key, public_url=public_url, lan_url=urls[0])
         print(_welcome(urls, host, database, public_url), flush=True)
+        gc.freeze()  # what is loaded by now stays, so collections need not go through it
         with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(server_config(app)).run([listener])
 
