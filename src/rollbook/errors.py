@@ -39,3 +39,15 @@ def shown(value: Any, limit: int = 60) -> str:
         return f"a number of {value.bit_length()} bits"  # repr refuses very long numbers
     text = repr(value)
     return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def raised_at(error: BaseException) -> str:
+    """The file and line, in brackets, to follow a message. A syntax error names its own."""
+    import traceback
+
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    return "" if isinstance(error, SyntaxError) else f" ({last.filename}, line {last.lineno})"

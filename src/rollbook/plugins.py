@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from rollbook.errors import InvalidValueError, shown
+from rollbook.errors import InvalidValueError, raised_at, shown
 
 
 @functools.cache
@@ -54,12 +54,8 @@ def load_reference(reference: str) -> Any:
 
 
 def _import_failure(module_name: str, error: Exception) -> str:
-    import traceback
-
     if isinstance(error, ModuleNotFoundError) and f"{module_name}.".startswith(f"{error.name}."):
         return (
             f"there is no module {module_name!r}; install it, or run from the folder that holds it"
         )
-    last = traceback.extract_tb(error.__traceback__)[-1]
-    place = "" if isinstance(error, SyntaxError) else f" ({last.filename}, line {last.lineno})"
-    return f"importing {module_name!r} raised {type(error).__name__}: {error}{place}"
+    return f"importing {module_name!r} raised {type(error).__name__}: {error}{raised_at(error)}"

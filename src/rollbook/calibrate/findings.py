@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from rollbook.canonical import Json
 from rollbook.display.study import ranked
+from rollbook.errors import counted
 
 MOST_PAIRS_NAMED = 10
 
@@ -24,10 +25,6 @@ def listed(names: Sequence[str], most: int = 12) -> str:
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} more"]
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def about(count: int) -> str:

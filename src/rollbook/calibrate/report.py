@@ -8,11 +8,11 @@ from pathlib import Path
 
 import jinja2
 
-from rollbook.calibrate.findings import counted
 from rollbook.calibrate.sections import Bar, Chart, Code, Table, sections
 from rollbook.canonical import Json
 from rollbook.display import plots, study_charts
 from rollbook.display.study import FINDINGS
+from rollbook.errors import counted
 from rollbook.files import write_whole
 from rollbook.printable import printable
 

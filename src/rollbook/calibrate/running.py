@@ -27,7 +27,7 @@ from rollbook.calibrate import clock, sources
 from rollbook.calibrate.errors import SourcesDifferError, StudyError
 from rollbook.calibrate.executors import Batch, Executor, LocalPool, usable_cores
 from rollbook.calibrate.failures import FOLDER, FailureLogs
-from rollbook.calibrate.findings import counted, findings, listed
+from rollbook.calibrate.findings import findings, listed
 from rollbook.calibrate.journal import PATTERN, Journal
 from rollbook.calibrate.repeating import Rehearsal, rehearse
 from rollbook.calibrate.saved import saved_settings
@@ -37,6 +37,7 @@ from rollbook.calibrate.summary import results
 from rollbook.calibrate.tally import Tally
 from rollbook.canonical import Json, sha256_hex
 from rollbook.entropy import now_ms
+from rollbook.errors import counted
 from rollbook.files import write_whole
 
 BATCH_SECONDS = 0.5

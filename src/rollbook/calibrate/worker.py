@@ -24,7 +24,7 @@ from rollbook.calibrate.records import Description, Ended, Host, Record, record_
 from rollbook.calibrate.settings import Study
 from rollbook.calibrate.watchdog import Watchdog
 from rollbook.engine import Failure, find_game
-from rollbook.errors import RollbookError
+from rollbook.errors import RollbookError, raised_at
 
 IDLE_SECONDS = 600
 """A worker that a cluster's client has forgotten ends by itself."""
@@ -114,10 +114,7 @@ def _answer(service: _Service, name: str, arguments: Sequence[Any]) -> Any:
     except RollbookError as error:
         return StudyError(str(error))
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        where = (
-            "" if isinstance(error, SyntaxError) else f" ({frames[-1][0]}, line {frames[-1][1]})"
-        )
+        where = raised_at(error)
         return StudyError(f"loading the game and its bots raised {Failure.of(error).error}{where}")
 
 

@@ -20,12 +20,12 @@ from rollbook.engine import (
 )
 from rollbook.engine.program import START, TICK, TickGame
 from rollbook.engine.shrink import Repeat, shrink
-from rollbook.errors import InvalidValueError, RuleError
+from rollbook.errors import InvalidValueError, RuleError, counted
 from rollbook.luck import Mode
 from rollbook.luck.catalogue import mode_class
 from rollbook.play import daily
 from rollbook.play.regression import regression_test
-from rollbook.play.text import brief, counted, games_traceback, inline, scores
+from rollbook.play.text import brief, games_traceback, inline, scores
 from rollbook.printable import printable_lines
 
 Report = dict[str, Json]

@@ -48,10 +48,6 @@ def changes(before: object, after: object) -> list[str]:
     return list(_changes(to_json(before), to_json(after), ""))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def scores(result: Sequence[float], names: Sequence[str]) -> str:
     """Each score, and who won."""
     if len(result) == 1:

@@ -38,9 +38,8 @@ class Actor:
         self.lobby.throttles.actions.take(key)
 
         def prepare(table: Table) -> tuple[int, dict[str, Json]]:
-            weights.check(
-                key
-            )  # only now, or a burst of huge rolls would all be in before the first
+            # Only now, or a burst of huge rolls would all be in before the first was weighed.
+            weights.check(key)
             if action["kind"] != "end":
                 _check_space(self.lobby, table, self.seat if hidden else None)
             return self.seat, action
