@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from rollbook.phrases import shortened
+
 
 class RollbookError(Exception):
     """The base of every error raised on purpose. Its message names the value and the mend."""
@@ -37,17 +39,4 @@ def shown(value: Any, limit: int = 60) -> str:
     """`repr(value)`, cut short enough to sit in a message."""
     if isinstance(value, int) and value.bit_length() > 4 * limit:
         return f"a number of {value.bit_length()} bits"  # repr refuses very long numbers
-    text = repr(value)
-    return text if len(text) <= limit else text[: limit - 3] + "..."
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def raised_at(error: BaseException) -> str:
-    """The file and line, in brackets, to follow a message. A syntax error names its own."""
-    import traceback
-
-    last = traceback.extract_tb(error.__traceback__)[-1]
-    return "" if isinstance(error, SyntaxError) else f" ({last.filename}, line {last.lineno})"
+    return shortened(repr(value), limit)

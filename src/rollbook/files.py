@@ -1,14 +1,36 @@
-"""Writing a file so that a failure loses nothing."""
+"""Reading a file however it was saved, and writing one so that a failure loses nothing."""
 
 from __future__ import annotations
 
+import codecs
 import gzip
 import io
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from rollbook.entropy import fresh_seed
+
+GZIP_MARK = b"\x1f\x8b"
+SAMPLE_BYTES = 4_096
+_ENCODING_BY_MARK = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",  # as PowerShell's > writes
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+def encoding_of(start: bytes) -> str:
+    """The encoding of a text file, from its first `SAMPLE_BYTES`."""
+    for mark, encoding in _ENCODING_BY_MARK.items():
+        if start.startswith(mark):
+            return encoding
+    if start.count(0) > len(start) / 4:  # UTF-16 with no mark
+        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
+    return "utf-8"
 
 
 def write_whole(path: str | os.PathLike[str], pieces: Iterable[str]) -> None:
@@ -16,15 +38,26 @@ def write_whole(path: str | os.PathLike[str], pieces: Iterable[str]) -> None:
 
     A name that ends in .gz is compressed, with no name or time inside, so that the bytes repeat.
     """
+    with replacing(path) as file:
+        compress = Path(path).suffix == ".gz"
+        content = gzip.GzipFile("", "wb", fileobj=file, mtime=0) if compress else file
+        with io.TextIOWrapper(content, encoding="utf-8", newline="") as text:
+            text.writelines(pieces)
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only if the block ends well."""
     target = Path(path)
-    compress = target.suffix == ".gz"
     if target.exists() and not target.is_file():  # a device or a pipe must not be replaced
-        _write(target, pieces, compress)
+        with target.open("wb") as file:
+            yield file
         return
     target = target.resolve()
     draft = target.with_name(f".{target.name}.{fresh_seed()[:8]}.part")
     try:
-        _write(draft, pieces, compress)
+        with draft.open("wb") as file:
+            yield file
         if target.exists():
             draft.chmod(target.stat().st_mode)
         draft.replace(target)
@@ -33,10 +66,3 @@ def write_whole(path: str | os.PathLike[str], pieces: Iterable[str]) -> None:
     finally:
         if draft.exists():
             draft.unlink()
-
-
-def _write(path: Path, pieces: Iterable[str], compress: bool) -> None:
-    with path.open("wb") as file:
-        content = gzip.GzipFile("", "wb", fileobj=file, mtime=0) if compress else file
-        with io.TextIOWrapper(content, encoding="utf-8", newline="") as text:
-            text.writelines(pieces)

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from rollbook.errors import InvalidValueError, raised_at, shown
+from rollbook.errors import InvalidValueError, shown
 
 
 @functools.cache
@@ -54,6 +54,8 @@ def load_reference(reference: str) -> Any:
 
 
 def _import_failure(module_name: str, error: Exception) -> str:
+    from rollbook.tracebacks import raised_at  # or `import rollbook` would wait for it
+
     if isinstance(error, ModuleNotFoundError) and f"{module_name}.".startswith(f"{error.name}."):
         return (
             f"there is no module {module_name!r}; install it, or run from the folder that holds it"

@@ -8,7 +8,7 @@ import re
 
 import pytest
 
-from rollbook import entropy, replay
+from rollbook import clock, replay
 from rollbook.audit import audit_log
 from rollbook.engine import SealedLogError
 from rollbook.room.api import OPERATIONS
@@ -159,7 +159,7 @@ def test_a_pass_moves_a_seat_once_and_in_public(serve, database, monkeypatch):
     assert refused(player.try_roll()) == (401, "bad_token")
     assert [seat.roll()["player"] for seat in (moved, laptop, owner)] == [1, 0, 0]
     stale = ok(moved.post("/players/1/pass"))
-    monkeypatch.setattr(entropy, "now_ms", lambda: stale["expires_at"] + 1)
+    monkeypatch.setattr(clock, "now_ms", lambda: stale["expires_at"] + 1)
     assert refused(claim(stale["pass"])) == (403, "bad_pass")
 
 

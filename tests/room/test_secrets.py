@@ -11,7 +11,7 @@ import pytest
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
-from rollbook import entropy, replay
+from rollbook import clock, entropy, replay
 from rollbook.canonical import sha256_hex
 from rollbook.luck import MODES
 from rollbook.room import Limits, create_app, room, table
@@ -61,7 +61,7 @@ def what_others_get(database, servers, evening, *, with_unseen):
     with pytest.MonkeyPatch.context() as patch, contextlib.ExitStack() as running:
         counter = itertools.count()
         patch.setattr(entropy, "fresh_seed", lambda: sha256_hex(str(next(counter))))
-        patch.setattr(entropy, "now_ms", lambda: 1_800_000_000_000)
+        patch.setattr(clock, "now_ms", lambda: 1_800_000_000_000)
         patch.setattr(table, "SNAPSHOT_EVERY", 5)
         app = functools.partial(create_app, database, limits=Limits(rate_limit=0))
         first, *_, last = [running.enter_context(ServerThread(app)) for _ in range(servers)] * 2

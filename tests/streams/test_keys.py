@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from rollbook.canonical import canonical
 from rollbook.errors import InvalidTypeError, InvalidValueError
-from rollbook.streams import derive_substream_seed, key_text
+from rollbook.streams import derive_substream_seed
+from rollbook.streams.keys import key_text
 
 
 @given(st.text(), st.text(), st.text())

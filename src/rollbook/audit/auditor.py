@@ -15,11 +15,12 @@ from rollbook.audit.trail import Trail
 from rollbook.canonical import canonical
 from rollbook.engine import Log, Playback
 from rollbook.engine.log_text import LogSource
-from rollbook.errors import InvalidTypeError, InvalidValueError, shown
+from rollbook.errors import InvalidValueError, shown
 from rollbook.luck import Cinematic, Counters, Mode
 from rollbook.luck.mode import copy_counters
 from rollbook.service import RandomnessService, Rolled
-from rollbook.streams import check_bound, key_text
+from rollbook.streams.arguments import check_bound, check_whole
+from rollbook.streams.keys import key_text
 
 MAX_MODES = 8
 MAX_PLAYERS = 200
@@ -61,9 +62,8 @@ class Audit:
     def add(self, die: int | str, faces: Iterable[int], player: str | int | None = None) -> None:
         """Add bare faces, in the order rolled. `die` is 6 or "d6", or "2d6" for its totals."""
         kind, who, rest = die_for(die), _player(player), iter(faces)
-        size = (
-            None if isinstance(faces, Sequence) else _BATCH
-        )  # a list is taken whole or not at all
+        # A list is taken whole or not at all.
+        size = None if isinstance(faces, Sequence) else _BATCH
         while batch := [_face(kind, face) for face in islice(rest, size)]:
             self._take(None, kind, who, None, batch, {})
 
@@ -187,7 +187,7 @@ def audit_log(
 
 
 def check_tally(count: int) -> int:
-    whole = _whole(count, "a count")
+    whole = check_whole(count, "a count")
     if not 0 <= whole <= MAX_COUNT:
         raise InvalidValueError(f"a count must be from 0 to 10**15, not {shown(count)}")
     return whole
@@ -195,15 +195,9 @@ def check_tally(count: int) -> int:
 
 def _face(die: Die, face: int) -> int:
     if type(face) is not int:
-        face = _whole(face, "a face")
+        face = check_whole(face, "a face")
     die[face]  # refuses a face that the die cannot show
     return face
-
-
-def _whole(value: Any, what: str) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise InvalidTypeError(f"{what} must be a whole number, not {shown(value)}")
-    return int(value)
 
 
 def _player(player: str | int | None) -> str:

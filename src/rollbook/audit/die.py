@@ -13,7 +13,7 @@ from typing import TypeAlias
 from rollbook.audit.bets import SMALLEST_CHANCE
 from rollbook.dice import Odds, parse
 from rollbook.errors import InvalidValueError, shown
-from rollbook.streams import check_bound
+from rollbook.streams.arguments import check_bound
 
 UNBINNED_UP_TO = 120
 BINS = 20

@@ -11,6 +11,7 @@ from rollbook.audit.report import Declared, Status, Verdict
 from rollbook.audit.suspects import SUSPECTS
 from rollbook.audit.tally import Tally
 from rollbook.personalities import PERSONALITIES
+from rollbook.phrases import counted
 
 FLAGGED_AT = 20
 NAMED_AT = 100
@@ -78,7 +79,7 @@ def _fixed_finding(tests: Sequence[FixedTest]) -> str | None:
 
 
 def _sentence(status: Status, evidence: Evidence, mode: Declared | None, fixed: str | None) -> str:
-    rolls = f"{evidence.rolls:,} roll{'s' * (evidence.rolls != 1)}"
+    rolls = counted(evidence.rolls, "roll")
     title = mode.title if mode else ""
     like = evidence.looks_like and title_of(evidence.looks_like)
     if not evidence.rolls:

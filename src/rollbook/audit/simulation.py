@@ -18,7 +18,7 @@ from rollbook.luck import MODES, Cinematic, Mode
 from rollbook.luck.catalogue import as_mode
 from rollbook.personalities import PERSONALITIES, personality
 from rollbook.service import RandomnessService, Rolled
-from rollbook.streams import check_bound
+from rollbook.streams.arguments import check_bound
 
 EVERY_KIND_OF_LUCK = ("pure", "bag", "mercy", *PERSONALITIES)
 PLAYER = "player"

@@ -16,13 +16,14 @@ from typing import Any
 
 import distributed
 
-from rollbook.calibrate import clock, sources
+from rollbook import clock
+from rollbook.calibrate import sources
 from rollbook.calibrate.errors import SourcesDifferError, StudyError
 from rollbook.calibrate.executors import Batch, Crew
-from rollbook.calibrate.findings import listed
 from rollbook.calibrate.settings import Study
 from rollbook.entropy import fresh_seed
 from rollbook.errors import shown
+from rollbook.phrases import listed
 
 CONNECT_SECONDS = 10
 WAIT_FOR_WORKERS_SECONDS = 120

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, Protocol
 
-from rollbook.calibrate import clock
+from rollbook import clock
 from rollbook.calibrate.process import Worker
 from rollbook.calibrate.records import Record
 from rollbook.calibrate.settings import Study

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rollbook.canonical import Json
 from rollbook.display.study import ranked
-from rollbook.errors import counted
+from rollbook.phrases import counted, listed
 
 MOST_PAIRS_NAMED = 10
 
@@ -19,12 +19,6 @@ def findings(summary: Json) -> dict[str, list[str]]:
         "unsupported": [] if void else list(_unsupported(summary)),
         "limits": list(_limits(summary)),
     }
-
-
-def listed(names: Sequence[str], most: int = 12) -> str:
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def about(count: int) -> str:

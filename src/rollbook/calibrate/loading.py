@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
-import subprocess
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -15,6 +13,7 @@ from rollbook.calibrate.settings import Study, read_bots, study_from
 from rollbook.calibrate.study_file import is_study, read_text
 from rollbook.engine.options import parse_options
 from rollbook.errors import RollbookError
+from rollbook.shell import command_line
 
 
 def load_study(target: str | os.PathLike[str], **flags: Any) -> tuple[Study, str]:
@@ -28,9 +27,8 @@ def load_study(target: str | os.PathLike[str], **flags: Any) -> tuple[Study, str
     merged = {**settings, **flags}
     if "options" in flags:
         earlier = settings.get("options")
-        merged["options"] = (earlier if isinstance(earlier, dict) else {}) | parse_options(
-            flags["options"]
-        )
+        from_file = earlier if isinstance(earlier, dict) else {}
+        merged["options"] = from_file | parse_options(flags["options"])
     if isinstance(flags.get("bots"), str) and isinstance(settings.get("bots"), dict):
         merged["bots"] = _picked(flags["bots"], settings["bots"])
     try:
@@ -39,8 +37,7 @@ def load_study(target: str | os.PathLike[str], **flags: Any) -> tuple[Study, str
         raise StudyError(f"{path}: {error}" if is_file else str(error)) from None
     if not is_file:  # defaults may change, and the command must not
         flags = {"bots": None, "games": study.games, "seed": study.seed} | flags
-    words = ["rollbook", "calibrate", path.as_posix() if is_file else str(target), *_words(flags)]
-    return study, subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return study, command_line("calibrate", path.as_posix() if is_file else target, *_words(flags))
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

@@ -15,7 +15,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any, Self
 
-from rollbook.calibrate import clock
+from rollbook import clock
 from rollbook.calibrate.design import Design
 from rollbook.calibrate.errors import StudyError
 from rollbook.calibrate.records import Description, Ended, Record, record_of

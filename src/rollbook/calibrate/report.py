@@ -12,8 +12,8 @@ from rollbook.calibrate.sections import Bar, Chart, Code, Table, sections
 from rollbook.canonical import Json
 from rollbook.display import plots, study_charts
 from rollbook.display.study import FINDINGS
-from rollbook.errors import counted
 from rollbook.files import write_whole
+from rollbook.phrases import counted
 from rollbook.printable import printable
 
 _CHARTS = {"win-shares": study_charts.win_shares, "course": study_charts.course}

@@ -23,11 +23,12 @@ import numpy
 import scipy
 
 import rollbook
-from rollbook.calibrate import clock, sources
+from rollbook import clock
+from rollbook.calibrate import sources
 from rollbook.calibrate.errors import SourcesDifferError, StudyError
 from rollbook.calibrate.executors import Batch, Executor, LocalPool, usable_cores
 from rollbook.calibrate.failures import FOLDER, FailureLogs
-from rollbook.calibrate.findings import findings, listed
+from rollbook.calibrate.findings import findings
 from rollbook.calibrate.journal import PATTERN, Journal
 from rollbook.calibrate.repeating import Rehearsal, rehearse
 from rollbook.calibrate.saved import saved_settings
@@ -36,9 +37,8 @@ from rollbook.calibrate.study_file import study_lines
 from rollbook.calibrate.summary import results
 from rollbook.calibrate.tally import Tally
 from rollbook.canonical import Json, sha256_hex
-from rollbook.entropy import now_ms
-from rollbook.errors import counted
 from rollbook.files import write_whole
+from rollbook.phrases import counted, listed
 
 BATCH_SECONDS = 0.5
 """Twice the least that is worth sending to a cluster, since games vary."""
@@ -74,7 +74,7 @@ def run_study(
         raise StudyError(f"--jobs is {jobs}; give a number from 1 to {MAX_JOBS:,}")
     if jobs is not None and scheduler is not None:
         raise StudyError("a cluster decides its own number of workers; drop --jobs or --scheduler")
-    started_at, started = now_ms(), clock.seconds()
+    started_at, started = clock.now_ms(), clock.seconds()
     with contextlib.ExitStack() as stack:
         rehearsal = rehearse(study)
         folder = out or stack.enter_context(_scratch_folder())

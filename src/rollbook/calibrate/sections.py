@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from rollbook.calibrate.findings import about
 from rollbook.canonical import Json
 from rollbook.display.study import confidence, p_value, percent, points, ranked, wins
-from rollbook.errors import counted
+from rollbook.phrases import counted
 
 REASONS_LISTED = 20
 MOST_BOT_COLUMNS = 8

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import os
 import re
@@ -12,6 +11,7 @@ from pathlib import Path
 from rollbook.calibrate.errors import StudyError
 from rollbook.canonical import Json
 from rollbook.errors import shown
+from rollbook.files import SAMPLE_BYTES, encoding_of
 
 FORMAT = "rollbook-study"
 FORMAT_VERSION = 1
@@ -53,9 +53,8 @@ def study_lines(summary: dict[str, Json], games: Iterable[str]) -> Iterator[str]
 def read_text(path: Path) -> str:
     """A text file, however an editor or a shell saved it."""
     content = path.read_bytes()
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = content.decode("utf-16" if wide else "utf-8")
+        text = content.decode(encoding_of(content[:SAMPLE_BYTES]))
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise StudyError(f"{path}: line {line} is not UTF-8; save the file as UTF-8") from None

@@ -9,8 +9,8 @@ import threading
 import time
 from types import FrameType
 
+from rollbook import clock
 from rollbook.bots.playing import OutOfTime
-from rollbook.calibrate import clock
 
 GRACE = 2.0
 """Seconds that a game gets to notice that its time is up, before the whole process ends."""

@@ -14,9 +14,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, Any
 
+from rollbook import clock
 from rollbook.bots.catalogue import find_bot
 from rollbook.bots.playing import OutOfTime
-from rollbook.calibrate import clock, sources
+from rollbook.calibrate import sources
 from rollbook.calibrate.design import Design
 from rollbook.calibrate.errors import StudyError
 from rollbook.calibrate.match_host import MatchHost
@@ -24,7 +25,8 @@ from rollbook.calibrate.records import Description, Ended, Host, Record, record_
 from rollbook.calibrate.settings import Study
 from rollbook.calibrate.watchdog import Watchdog
 from rollbook.engine import Failure, find_game
-from rollbook.errors import RollbookError, raised_at
+from rollbook.errors import RollbookError
+from rollbook.tracebacks import raised_at
 
 IDLE_SECONDS = 600
 """A worker that a cluster's client has forgotten ends by itself."""

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import operator
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from rollbook.canonical import sha256_hex
 from rollbook.chance.seed import Seed
 from rollbook.errors import InvalidTypeError, InvalidValueError, shown
-from rollbook.streams import key_text
+from rollbook.streams.arguments import check_whole
+from rollbook.streams.keys import key_text
 
 if TYPE_CHECKING:
     from datetime import date
@@ -22,7 +22,7 @@ MAX_SIDES = 2**25
 
 def rnd(seed: AnySeed, n: int) -> tuple[AnySeed, int]:
     """The next seed, and a whole number from 0 to `n - 1`. An `n` under 1 counts as 1."""
-    sides = max(1, n if type(n) is int else whole(n, "n"))
+    sides = max(1, n if type(n) is int else check_whole(n, "n"))
     if isinstance(seed, Seed):
         stream = seed.stream()
         value = stream.below(sides)
@@ -62,15 +62,7 @@ def check_arcade_seed(seed: object) -> int:
     mend = f"use a whole number from 1 to {MODULUS - 1}, as lcg_seed(text) gives"
     if isinstance(seed, bool) or not hasattr(seed, "__index__"):
         raise InvalidTypeError(f"the seed is the {type(seed).__name__} {shown(seed)}; {mend}")
-    number = whole(seed, "the seed")
+    number = check_whole(seed, "the seed")
     if not 0 < number < MODULUS:
         raise InvalidValueError(f"the seed is {shown(number)}; {mend}")
     return number
-
-
-def whole(value: Any, name: str) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise InvalidTypeError(
-            f"{name} must be a whole number, not the {type(value).__name__} {shown(value)}"
-        )
-    return operator.index(value)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeVar
 
-from rollbook.chance.arcade import AnySeed, rnd, whole
+from rollbook.chance.arcade import AnySeed, rnd
 from rollbook.chance.generator import integer, shuffled, uniform
 from rollbook.errors import InvalidValueError, shown
-from rollbook.streams import check_ordered
+from rollbook.streams.arguments import check_ordered, check_whole
 
 T = TypeVar("T")
 
@@ -22,7 +22,7 @@ def rnd_range(seed: AnySeed, low: int, high: int) -> tuple[AnySeed, int]:
 
 def rnd_percent(seed: AnySeed, percent: int) -> tuple[AnySeed, bool]:
     """True `percent` times in 100. It draws at 0 and 100 too, so tuning moves no later draw."""
-    if not 0 <= whole(percent, "percent") <= 100:
+    if not 0 <= check_whole(percent, "percent") <= 100:
         raise InvalidValueError(f"percent is {shown(percent)}; use a whole number from 0 to 100")
     seed, value = rnd(seed, 100)
     return seed, bool(value < percent)

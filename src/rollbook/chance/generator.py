@@ -9,10 +9,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar, final, overload
 
-from rollbook.chance.arcade import AnySeed, check_arcade_seed, rnd, whole
+from rollbook.chance.arcade import AnySeed, check_arcade_seed, rnd
 from rollbook.chance.seed import Seed
 from rollbook.errors import InvalidTypeError, InvalidValueError, shown
-from rollbook.streams import check_count, check_ordered, key_text
+from rollbook.streams.arguments import check_count, check_ordered, check_whole
+from rollbook.streams.keys import key_text
 from rollbook.streams.weights import Weight, running_sums
 
 T_co = TypeVar("T_co", covariant=True)
@@ -127,7 +128,7 @@ def constant(value: T) -> Generator[T]:
 
 def integer(low: int, high: int) -> Generator[int]:
     """A whole number from `low` to `high`, both included."""
-    low, high = whole(low, "low"), whole(high, "high")
+    low, high = check_whole(low, "low"), check_whole(high, "high")
     if low > high:
         raise InvalidValueError(f"no number is from {shown(low)} to {shown(high)}; put low first")
     return Generator(lambda dice: low - 1 + dice.roll(high - low + 1))

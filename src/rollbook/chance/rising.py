@@ -15,7 +15,7 @@ from fractions import Fraction
 from typing import Protocol, Self, TypeAlias
 
 from rollbook.errors import InvalidTypeError, InvalidValueError, shown
-from rollbook.streams import check_bound
+from rollbook.streams.arguments import check_bound
 
 Rate: TypeAlias = str | int | float | Fraction
 

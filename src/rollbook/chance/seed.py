@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from rollbook.canonical import Json
 from rollbook.errors import InvalidValueError, shown
-from rollbook.streams import Stream, derive_substream_seed, key_text
+from rollbook.streams import Stream, derive_substream_seed
+from rollbook.streams.keys import key_text
 
 
 @dataclass(frozen=True, slots=True, init=False)

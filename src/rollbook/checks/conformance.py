@@ -24,7 +24,8 @@ from rollbook.errors import InvalidTypeError, InvalidValueError
 from rollbook.luck import Mode
 from rollbook.luck.catalogue import as_mode
 from rollbook.service import RandomnessService
-from rollbook.streams import check_bound, key_text
+from rollbook.streams.arguments import check_bound
+from rollbook.streams.keys import key_text
 
 MAX_ACTIONS = 1_000
 MOST_USUAL_GAMES = 50

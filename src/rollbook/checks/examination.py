@@ -13,13 +13,14 @@ from rollbook.bots.playing import MAX_CANDIDATES
 from rollbook.canonical import Json, canonical, to_json
 from rollbook.checks.guarding import OutsideRandomnessError, guard
 from rollbook.checks.pictures import parting, picture
-from rollbook.checks.report import Broken, described
+from rollbook.checks.report import Broken
 from rollbook.checks.returns import acting_seats, as_action, candidates, forgets_to_return
 from rollbook.checks.views import inspect_views, scene, viewers, views_of
 from rollbook.engine import Entry, Failure, Match, log_lines
 from rollbook.engine.game import loses_options
 from rollbook.errors import InvariantError, RuleError, shown
 from rollbook.service import RandomnessService
+from rollbook.tracebacks import described
 
 ROLLBACK_DEPTH = 8
 NONSENSE: tuple[Json, ...] = ("no such action", None, -1, {}, [])

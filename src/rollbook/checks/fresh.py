@@ -16,12 +16,13 @@ from pathlib import Path
 
 from rollbook.canonical import Json
 from rollbook.checks.pictures import parting
-from rollbook.checks.report import Fault, described
+from rollbook.checks.report import Fault
 from rollbook.checks.views import scene, views_of
 from rollbook.engine import Game, Playback
 from rollbook.errors import InvalidValueError, RollbookError
 from rollbook.files import write_whole
 from rollbook.luck import Mode
+from rollbook.tracebacks import described
 
 HASH_SEEDS = (1, 2, 3, 4, 5)
 IN_CHILD = "ROLLBOOK_CHECK_CHILD"

@@ -11,10 +11,12 @@ from typing import Any
 
 from rollbook.canonical import MAX_DEPTH, Json, canonical, to_json
 from rollbook.errors import RollbookError, shown
+from rollbook.phrases import shortened
 
 _PLAIN = frozenset({type(None), bool, int, float, str, bytes})
 _LEAVES = (Enum, type, FunctionType, ModuleType, range, str, bytes, int, float)
 _ABSENT = object()
+_LONGEST_TEXT = 60
 
 
 def picture(value: object, depth: int = 0) -> Json:
@@ -78,21 +80,17 @@ def parting(one: Json, other: Json, *path: Any) -> tuple[str, str, str] | None:
     """The first of the `differences`, with long values cut short."""
     if canonical(one) != canonical(other):
         for field, left, right in differences(one, other, *path):
-            return field, _short(left), _short(right)
+            return field, shortened(left, _LONGEST_TEXT), shortened(right, _LONGEST_TEXT)
     return None
 
 
 def _reads_whole(one: list[Json], other: list[Json]) -> bool:
     """Whether two lists are clearer side by side, as when taking a card moves all the rest."""
-    return len(one) != len(other) and max(len(_text(one)), len(_text(other))) <= 60
+    return len(one) != len(other) and max(len(_text(one)), len(_text(other))) <= _LONGEST_TEXT
 
 
 def _text(value: Json) -> str:
     return "nothing" if value is _ABSENT else canonical(value)
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= 60 else f"{text[:57]}..."
 
 
 def _parts(value: Any) -> list[tuple[Any, object]]:

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import dataclasses
-import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
 from rollbook.canonical import Json
 from rollbook.engine import Game, LogError, replay
 from rollbook.errors import RollbookError, RuleError
 from rollbook.luck import Mode
+from rollbook.phrases import counted
 from rollbook.printable import printable
 
 CHECKS = {
@@ -78,7 +77,7 @@ class Report:
             else f"  untried  {claim}: {_WHY_UNTRIED.get(check, 'no action was played')}"
             for check, claim in CHECKS.items()
         ]
-        games = f"{self.games:,} game{'s' * (self.games != 1)} ({self.finished:,} to the end)"
+        games = f"{counted(self.games, 'game')} ({self.finished:,} to the end)"
         return "\n".join([f"{name} passed, in {games} and {self.actions:,} actions.", *lines])
 
 
@@ -106,22 +105,3 @@ def crashes_again(log: list[str], game: Game, modes: Iterable[type[Mode]]) -> bo
     except Exception as error:
         return not isinstance(error, LogError | RuleError)
     return False
-
-
-def described(error: BaseException) -> str:
-    """An error, with the innermost line that is the game's own."""
-    own = own_frames(error)
-    place = f" at {own[-1].filename}:{own[-1].lineno}, in {own[-1].name}" if own else ""
-    return f"{type(error).__name__}{place}: {error}"
-
-
-def own_frames(error: BaseException) -> list[traceback.FrameSummary]:
-    """The frames that are in a game or a bot, and not in the tools that called it."""
-    package = Path(__file__).parent.parent
-    frames = traceback.extract_tb(error.__traceback__)
-    return [
-        frame
-        for frame in frames
-        if not Path(frame.filename).is_relative_to(package)
-        or Path(frame.filename).is_relative_to(package / "games")
-    ]

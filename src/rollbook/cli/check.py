@@ -49,7 +49,7 @@ def command(
     from rollbook.engine import create_game
     from rollbook.engine.options import parse_options
     from rollbook.play.recording import Recorder
-    from rollbook.play.text import command_line
+    from rollbook.shell import command_line
 
     how: dict[str, Any] = {"seats": seats, "max_actions": max_actions, "bot": bot, "mode": mode}
     recorder, log, again = Recorder(None, game, mode), None, None

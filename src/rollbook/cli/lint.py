@@ -9,6 +9,8 @@ from typing import Annotated
 
 import typer
 
+from rollbook.phrases import counted
+
 
 class Format(StrEnum):
     TEXT = "text"
@@ -37,6 +39,5 @@ def command(
     findings = lint_paths(*paths or [], gameplay_only=gameplay_only)
     for line in lines_of(findings, Format.JSON if as_json else style):
         print(line)
-    count = len(findings)
-    print(f"{count or 'No'} finding{'' if count == 1 else 's'}.", file=sys.stderr)
+    print(f"{counted(len(findings), 'finding')}." if findings else "No findings.", file=sys.stderr)
     raise typer.Exit(exit_status(findings))

@@ -19,6 +19,7 @@ from rollbook.dice.tree import (
     Reroll,
     Signed,
 )
+from rollbook.phrases import listed
 
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 _CHECKS = {"=": "exactly", "<": "under", "<=": "at most", ">": "over", ">=": "at least"}
@@ -59,7 +60,7 @@ def _words(node: Node) -> str:
             return _with_suffixes(_dice(node), node)
         case Group():
             members = [_part(member, whole=True) for member in node.members]
-            return _with_suffixes(f"the totals of {_listed(members)}", node)
+            return _with_suffixes(f"the totals of {listed(members, most=None)}", node)
         case Bracket():
             return _words(node.inner)
         case Labelled():
@@ -67,7 +68,8 @@ def _words(node: Node) -> str:
         case Signed():
             return f"minus {_part(node.inner)}" if node.factor < 0 else _words(node.inner)
         case Call():
-            return _FUNCTIONS[node.name].format(_listed([_part(each) for each in node.arguments]))
+            arguments = [_part(each) for each in node.arguments]
+            return _FUNCTIONS[node.name].format(listed(arguments, most=None))
         case Chain():
             steps = [f" {_OPERATORS[step.symbol]} {_part(step.operand)}" for step in node.steps]
             return _part(node.first) + "".join(steps)
@@ -127,10 +129,6 @@ def _modifier(modifier: Modifier, node: Dice | Group) -> str:
 
 def _condition(condition: Condition) -> str:
     return _CONDITIONS[condition.comparison].format(condition.number)
-
-
-def _listed(items: list[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
 
 
 def _may_be_fraction(node: Node) -> bool:

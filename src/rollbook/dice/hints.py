@@ -10,6 +10,7 @@ import re
 from rollbook.dice.errors import Kind, NotationError
 from rollbook.dice.tokens import Token, plain
 from rollbook.dice.tree import COMPARISONS, FUNCTIONS, Dice, Node
+from rollbook.phrases import shortened
 
 # What people write after a term, and the notation for it. The first that fits is taken.
 _PHRASES = [
@@ -189,4 +190,4 @@ def _named(text: str, token: Token) -> str:
     typed = text[token.start : token.end]
     if not typed.isprintable():
         return f"U+{ord(typed[0]):04X}"
-    return f'"{typed}"' if len(typed) <= 30 else f'"{typed[:27]}..."'
+    return f'"{shortened(typed, 30)}"'

@@ -12,6 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from rollbook.audit import Measure, Report, Row
 from rollbook.display.plots import COLOURS, MUTED, literal, new_figure, save
+from rollbook.phrases import shortened
 from rollbook.printable import printable
 
 PANELS = 5
@@ -53,7 +54,7 @@ def panel_grid(rows: int, title: str) -> tuple[Figure, list[list[Axes]]]:
 
 
 def name_row(axes: Axes, name: str) -> None:
-    axes.set_ylabel(literal(printable(name[:_LONGEST_TITLE])), fontweight="bold")
+    axes.set_ylabel(literal(printable(shortened(name, _LONGEST_TITLE))), fontweight="bold")
 
 
 def draw_counts(
@@ -69,7 +70,7 @@ def draw_counts(
         _draw_expected(axes, expected)
     room = _MOST_LABELS if max(map(len, labels)) <= 5 else 3
     step = math.ceil(len(labels) / room)
-    axes.set_xticks(places[::step], [_short(label) for label in labels[::step]])
+    axes.set_xticks(places[::step], [shortened(label, 15) for label in labels[::step]])
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
 
 
@@ -119,7 +120,3 @@ def _draw_usual(axes: Axes, measures: Sequence[Measure]) -> None:
 
 def _observed(measures: Sequence[Measure]) -> list[float]:
     return [math.nan if each.observed is None else each.observed for each in measures]
-
-
-def _short(label: str) -> str:
-    return label if len(label) <= 15 else f"{label[:12]}..."

@@ -12,6 +12,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from rollbook.dice import Expression, Odds
 from rollbook.display.odds_rows import chances_in, rows_for
 from rollbook.display.plots import literal, new_figure, save
+from rollbook.phrases import shortened
 
 _MOST_POINTS = 400
 _MOST_MARKERS = 60
@@ -44,8 +45,8 @@ def odds_figure(compared: Sequence[tuple[Expression, Odds]]) -> Figure:
             exactly.plot(middles, chances, line)
         beyond = float(odds.at_least(starts[-1])) - chances[-1]
         reached = [beyond + sum(chances[index:]) for index in range(len(chances))]
-        name = f"{_name(expression)} (mean {float(odds.mean):.2f})"
-        at_least.plot(starts, reached, line, label=name)
+        name = literal(shortened(str(expression), _LONGEST_NAME))
+        at_least.plot(starts, reached, line, label=f"{name} (mean {float(odds.mean):.2f})")
     low, high = next(iter(drawn.values()))
     exactly.set_title("Exactly" if low == high else f"In bins of {high - low + 1:,} totals")
     at_least.set_title("At least")
@@ -56,8 +57,3 @@ def odds_figure(compared: Sequence[tuple[Expression, Odds]]) -> Figure:
     exactly.set_ylabel("chance with Pure dice")
     figure.legend(loc="outside upper center", ncols=min(3, len(compared)), frameon=False)
     return figure
-
-
-def _name(expression: Expression) -> str:
-    text = str(expression)
-    return literal(text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 3] + "...")

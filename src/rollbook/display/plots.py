@@ -14,6 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rollbook.errors import InvalidValueError, shown
+from rollbook.files import replacing
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
@@ -68,7 +69,7 @@ def render(figure: Figure, file_format: str) -> bytes:
 
 
 def save(figure: Figure, path: str | Path) -> None:
-    """Draws first and writes after, so a failure to draw leaves an older file as it was."""
     content = render(figure, plot_format(path))
     Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_bytes(content)
+    with replacing(path) as file:
+        file.write(content)

@@ -11,6 +11,7 @@ from rollbook.audit import Simulation
 from rollbook.display.audit_plot import draw_counts, draw_order, name_row, panel_grid
 from rollbook.display.plots import COLOURS, save
 from rollbook.display.simulation import main_die
+from rollbook.phrases import shortened
 
 
 def plot_simulation(simulation: Simulation, path: str | Path) -> None:
@@ -19,7 +20,7 @@ def plot_simulation(simulation: Simulation, path: str | Path) -> None:
 
 def simulation_figure(simulation: Simulation) -> Figure:
     rows = main_die(simulation)
-    title = f"{simulation.expression[:80]}, {simulation.rolls:,} rolls under each mode"
+    title = f"{shortened(simulation.expression, 80)}, {simulation.rolls:,} rolls under each mode"
     colours = itertools.cycle(COLOURS[:-1])
     figure, grid = panel_grid(len(simulation.trials), title)
     for trial, row, panels, colour in zip(simulation.trials, rows, grid, colours, strict=False):

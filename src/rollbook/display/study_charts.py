@@ -8,6 +8,7 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 from rollbook.canonical import Json
 from rollbook.display.plots import COLOURS, MUTED, literal, new_figure
 from rollbook.display.study import confidence, percent, ranked
+from rollbook.phrases import shortened
 
 _LONGEST_NAME = 28
 
@@ -55,4 +56,4 @@ def _colours(summary: Json) -> dict[str, str]:
 
 
 def _name(name: str) -> str:
-    return literal(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…")
+    return literal(shortened(name, _LONGEST_NAME))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import gzip
 import io
 import os
@@ -13,6 +12,7 @@ from typing import IO, TypeAlias
 
 from rollbook.engine.log_errors import EditedLogError, LogError
 from rollbook.engine.records import MAX_LINE_CHARACTERS
+from rollbook.files import GZIP_MARK, SAMPLE_BYTES, encoding_of
 
 LogSource: TypeAlias = str | os.PathLike[str] | bytes | Iterable[str]
 """A log's path, its bytes or its lines."""
@@ -50,11 +50,12 @@ def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 def _decoded(file: IO[bytes]) -> Iterator[str]:
     with file:
-        start = file.read(2)
+        start = file.read(SAMPLE_BYTES)
         file.seek(0)
-        wide = start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)  # as PowerShell's > writes
-        content = gzip.GzipFile(fileobj=file) if start == b"\x1f\x8b" else file
-        with io.TextIOWrapper(content, "utf-16" if wide else "utf-8", errors="replace") as text:
+        compressed = start.startswith(GZIP_MARK)
+        content = gzip.GzipFile(fileobj=file) if compressed else file
+        encoding = "utf-8" if compressed else encoding_of(start)
+        with io.TextIOWrapper(content, encoding, errors="replace") as text:
             try:
                 while line := text.readline(MAX_LINE_CHARACTERS + 1):
                     yield line

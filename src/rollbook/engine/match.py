@@ -29,7 +29,9 @@ from rollbook.luck import Mode
 from rollbook.luck.catalogue import as_mode
 from rollbook.service import Observer, RandomnessService
 from rollbook.service.journal import Journal
-from rollbook.streams import check_bound, derive_substream_seed, key_text
+from rollbook.streams import derive_substream_seed
+from rollbook.streams.arguments import check_bound, check_whole
+from rollbook.streams.keys import key_text
 
 CHECKPOINT_EVERY = 64
 TICK_CHECKPOINT_EVERY = 600
@@ -337,11 +339,10 @@ class Match:
 
 
 def _seat_number(seat: Any) -> int:
-    if isinstance(seat, bool) or not hasattr(seat, "__index__"):
-        raise InvalidTypeError(f"the seat is {shown(seat)}; seats are whole numbers from 0")
-    if seat < 0:
+    number = check_whole(seat, "the seat")
+    if number < 0:
         raise InvalidValueError(f"the seat is {shown(seat)}; seats are whole numbers from 0")
-    return int(seat)
+    return number
 
 
 def _seats(game: Game, seats: int | None) -> int:

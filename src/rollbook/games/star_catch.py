@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rollbook.chance import lcg_seed, rnd, rnd_percent, rnd_pick, rnd_range
 from rollbook.engine.drawing import Circle, Polygon, Rect, Shape, Text
 from rollbook.engine.program import Press, Program, Release, Tick, TickGame
-from rollbook.streams import check_bound
+from rollbook.streams.arguments import check_bound
 
 WIDTH, HEIGHT, RATE = 640, 480, 60
 RIM = 420  # how far down the basket's rim is

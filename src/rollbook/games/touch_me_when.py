@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rollbook.chance import Generator, constant, generate, map2, uniform, weighted
 from rollbook.engine.drawing import Circle, Polygon, Rect, Shape, Text
 from rollbook.engine.program import Click, Next, Press, Program, Release, Tick, TickGame
-from rollbook.streams import check_bound
+from rollbook.streams.arguments import check_bound
 
 WIDTH, HEIGHT, RATE = 640, 480, 60
 FORMS = ("circle", "square", "triangle", "diamond")

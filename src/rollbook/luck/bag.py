@@ -8,7 +8,7 @@ from fractions import Fraction
 from rollbook.errors import InvalidValueError
 from rollbook.luck import large_bag
 from rollbook.luck.mode import Counters, Mode, Uniform
-from rollbook.streams import check_bound
+from rollbook.streams.arguments import check_bound
 
 MAX_COPIES = 1_000
 LISTED_UP_TO = 256

@@ -10,7 +10,7 @@ from rollbook.errors import InvalidTypeError, shown
 from rollbook.luck.arcs import ARCS, Arc
 from rollbook.luck.mode import Counters, Mode, SingleRoll, Uniform
 from rollbook.personalities import PERSONALITIES, Personality, personality
-from rollbook.streams import key_text
+from rollbook.streams.keys import key_text
 
 
 @dataclass(frozen=True)

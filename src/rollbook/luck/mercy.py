@@ -7,7 +7,7 @@ from fractions import Fraction
 from rollbook.canonical import Json
 from rollbook.errors import InvalidValueError, shown
 from rollbook.luck.mode import Counters, Mode, Uniform
-from rollbook.streams import check_bound
+from rollbook.streams.arguments import check_bound
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from datetime import UTC, date, datetime
 
 from rollbook.chance.arcade import daily_seed, daily_text
+from rollbook.clock import now_ms
 from rollbook.engine import Game, Match, create_game
 from rollbook.engine.program import TickGame
-from rollbook.entropy import now_ms
 from rollbook.errors import RollbookError
 
 

@@ -10,13 +10,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rollbook.canonical import Json, to_json
-from rollbook.checks.report import crashes_again, own_frames
+from rollbook.checks.report import crashes_again
 from rollbook.engine import Failure, Match
 from rollbook.errors import InvalidValueError, RollbookError
 from rollbook.files import write_whole
 from rollbook.luck.catalogue import mode_class
-from rollbook.play.text import command_line, games_traceback
 from rollbook.printable import printable_lines
+from rollbook.shell import command_line
+from rollbook.tracebacks import own_frames, own_traceback
 
 
 class Crash(Exception):
@@ -57,7 +58,7 @@ class Recorder:
             yield
         except Crash as crash:
             if own_frames(crash.error) or not crash.headline:
-                print(games_traceback(crash.error), file=sys.stderr)
+                print(own_traceback(crash.error), file=sys.stderr)
             self._save_crash(crash)
             raise
         except BaseException:

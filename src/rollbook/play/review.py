@@ -20,13 +20,15 @@ from rollbook.engine import (
 )
 from rollbook.engine.program import START, TICK, TickGame
 from rollbook.engine.shrink import Repeat, shrink
-from rollbook.errors import InvalidValueError, RuleError, counted
+from rollbook.errors import InvalidValueError, RuleError
 from rollbook.luck import Mode
 from rollbook.luck.catalogue import mode_class
+from rollbook.phrases import counted
 from rollbook.play import daily
 from rollbook.play.regression import regression_test
-from rollbook.play.text import brief, games_traceback, inline, scores
+from rollbook.play.text import brief, inline, scores
 from rollbook.printable import printable_lines
+from rollbook.tracebacks import own_traceback
 
 Report = dict[str, Json]
 
@@ -141,7 +143,7 @@ def _failure(playback: Playback) -> Report:
     except RuleError as refusal:
         found["refused"] = str(refusal)
     except Exception as error:
-        now = {"error_now": Failure.of(error).error, "traceback": games_traceback(error)}
+        now = {"error_now": Failure.of(error).error, "traceback": own_traceback(error)}
         return {"status": "crashed", "failure": found | {"happens_again": True} | now}
     return {"failure": found}
 
@@ -151,7 +153,7 @@ def _fault(error: LogError) -> Report:
     if isinstance(error, CutOffLogError):
         report["replayed"] = error.match and error.match.action_count()
     elif error.__cause__ is not None and not isinstance(error.__cause__, RuleError):
-        report["traceback"] = games_traceback(error.__cause__)
+        report["traceback"] = own_traceback(error.__cause__)
     return report
 
 

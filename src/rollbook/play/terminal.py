@@ -10,7 +10,6 @@ from typing import Any
 from rollbook.bots import bot_stream, create_bot
 from rollbook.bots.playing import MAX_CANDIDATES
 from rollbook.canonical import canonical, to_json
-from rollbook.checks.report import described
 from rollbook.checks.returns import as_action, candidates, options_for
 from rollbook.engine import Match
 from rollbook.errors import RollbookError, RuleError
@@ -18,6 +17,7 @@ from rollbook.play.menu import Quit, ask, choose
 from rollbook.play.recording import Crash, Recorder
 from rollbook.play.text import changes, inline, outline, scores
 from rollbook.printable import printable_lines
+from rollbook.tracebacks import described
 
 MAX_BOT_ACTIONS = 100_000
 """In a row. Any more, and the game is never coming back to the person."""

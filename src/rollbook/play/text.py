@@ -2,12 +2,7 @@
 
 from __future__ import annotations
 
-import os
-import shlex
-import subprocess
-import traceback
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from rollbook.canonical import Json, canonical, to_json
 from rollbook.printable import printable_lines
@@ -59,24 +54,6 @@ def scores(result: Sequence[float], names: Sequence[str]) -> str:
         f"{name}: {inline(score)}{mark if score == best else ''}"
         for name, score in zip(named, result, strict=False)
     )
-
-
-def command_line(*words: object) -> str:
-    """A command to paste into this platform's shell."""
-    texts = ["rollbook", *map(str, words)]
-    return printable_lines(subprocess.list2cmdline(texts) if os.name == "nt" else shlex.join(texts))
-
-
-def games_traceback(error: BaseException) -> str:
-    """The traceback from where it enters the game's code."""
-    package = Path(__file__).parent.parent
-    trace = error.__traceback__
-    while trace and trace.tb_next:
-        file = Path(trace.tb_frame.f_code.co_filename)
-        if not file.is_relative_to(package) or file.is_relative_to(package / "games"):
-            break
-        trace = trace.tb_next
-    return printable_lines("".join(traceback.format_exception(type(error), error, trace))).rstrip()
 
 
 def _inline(value: Json, *, inner: bool = False) -> str:

@@ -6,7 +6,7 @@ import asyncio
 import unicodedata
 from dataclasses import dataclass
 
-from rollbook import entropy
+from rollbook import clock
 from rollbook.canonical import Json
 from rollbook.errors import RollbookError
 from rollbook.games.dice_room import OWNER
@@ -107,7 +107,7 @@ async def claim(room: Room, typed_pass: str, token_hash: str) -> int | None:
     """The seat that a pass hands over, or None if the pass is no good."""
     digest = credentials.digest(credentials.as_typed(typed_pass))
     found = await asyncio.wrap_future(room.store.take_pass(room.code, digest))
-    if found is None or found.expires_at < entropy.now_ms():
+    if found is None or found.expires_at < clock.now_ms():
         return None
     move = (found.seat, {"kind": "move", "keep": bool(found.keep)})
     return (await room.submit(Command(lambda table: move, grants=token_hash))).seat

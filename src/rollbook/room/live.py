@@ -13,8 +13,9 @@ from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from rollbook import clock
 from rollbook.errors import RollbookError
-from rollbook.room import addresses, clock, credentials, requests
+from rollbook.room import addresses, credentials, requests
 from rollbook.room.broadcast import sender_for
 from rollbook.room.commands import Actor, roll_action
 from rollbook.room.entries import answer_for

@@ -7,11 +7,11 @@ import contextlib
 import logging
 from collections.abc import Coroutine
 
-from rollbook import entropy
+from rollbook import clock, entropy
 from rollbook.canonical import Json, canonical
 from rollbook.games.dice_room import OWNER
 from rollbook.luck import Mode
-from rollbook.room import clock, credentials
+from rollbook.room import credentials
 from rollbook.room.limits import Limits
 from rollbook.room.refusal import Refusal, bad_token, no_such_room
 from rollbook.room.room import Room
@@ -58,7 +58,7 @@ class Lobby:
             entropy.fresh_seed() if seed is None else derive_substream_seed(seed, "room", use).hex()
             for use in ("public", "private")
         )
-        now, sealed, saved_mode = entropy.now_ms(), int(seed is None), canonical(mode.to_json())
+        now, sealed, saved_mode = clock.now_ms(), int(seed is None), canonical(mode.to_json())
         while True:
             record = RoomRecord(credentials.new_code(), now, sealed, public, private, saved_mode)
             table = Table(record)

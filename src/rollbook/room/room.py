@@ -11,11 +11,11 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from rollbook import entropy
+from rollbook import clock
 from rollbook.canonical import Json
 from rollbook.errors import RollbookError
 from rollbook.games.dice_room import OWNER
-from rollbook.room import clock, wire
+from rollbook.room import wire
 from rollbook.room.entries import Entry, Players, entry_for, hidden_rows, page
 from rollbook.room.limits import MAX_PAGE_BYTES, MAX_PAGE_ENTRIES
 from rollbook.room.refusal import Refusal, bad_token, no_such_room, unavailable
@@ -267,7 +267,7 @@ def _play(table: Table, command: Command, done: dict[str | None, Row], rows: lis
             raise Refusal(409, "id_reused", "this id was used for something else; use a new one")
         return earlier
     seat, action = command.prepare(table)
-    row = table.play(seat, {**action, "at": entropy.now_ms()}, command.request, command.grants)
+    row = table.play(seat, {**action, "at": clock.now_ms()}, command.request, command.grants)
     done[command.request] = row
     rows.append(row)
     return row

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from rollbook.room import clock
+from rollbook import clock
 from rollbook.room.refusal import throttled
 
 

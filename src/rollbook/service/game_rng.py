@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 from rollbook.luck import Mode
 from rollbook.luck.catalogue import as_mode
 from rollbook.service.source import Source
-from rollbook.streams import Stream, derive_substream_seed, key_text
+from rollbook.streams import Stream, derive_substream_seed
+from rollbook.streams.keys import key_text
 
 if TYPE_CHECKING:
     from rollbook.service.randomness import RandomnessService

@@ -14,8 +14,9 @@ from rollbook.luck.catalogue import as_mode
 from rollbook.service.game_rng import GameRng
 from rollbook.service.journal import Journal
 from rollbook.service.source import Observer, Source
-from rollbook.streams import Stream, check_algorithm, check_bound, key_text
-from rollbook.streams.arguments import check_cursor
+from rollbook.streams import Stream
+from rollbook.streams.arguments import check_algorithm, check_bound, check_cursor
+from rollbook.streams.keys import key_text
 from rollbook.streams.weights import Weight
 
 T = TypeVar("T")

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 from rollbook.errors import InvalidValueError, shown
 from rollbook.luck import Counters, Mode, Pure
 from rollbook.luck.mode import copy_counters
-from rollbook.streams import Stream, check_bound, check_count, check_ordered, writable_cells
+from rollbook.streams import Stream
+from rollbook.streams.arguments import check_bound, check_count, check_ordered, writable_cells
 from rollbook.streams.weights import Weight, running_sums
 
 if TYPE_CHECKING:

@@ -3,28 +3,10 @@
 import os
 from typing import TYPE_CHECKING
 
-from rollbook.streams.arguments import (
-    ALGORITHMS,
-    check_algorithm,
-    check_bound,
-    check_count,
-    check_ordered,
-    writable_cells,
-)
-from rollbook.streams.keys import derive_substream_seed, key_text
+from rollbook.streams.arguments import ALGORITHMS
+from rollbook.streams.keys import derive_substream_seed
 
-__all__ = [
-    "ALGORITHMS",
-    "IMPLEMENTATION",
-    "Stream",
-    "check_algorithm",
-    "check_bound",
-    "check_count",
-    "check_ordered",
-    "derive_substream_seed",
-    "key_text",
-    "writable_cells",
-]
+__all__ = ["ALGORITHMS", "IMPLEMENTATION", "Stream", "derive_substream_seed"]
 
 IMPLEMENTATION = "Python"
 

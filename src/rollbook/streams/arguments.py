@@ -42,9 +42,18 @@ def check_key(key: object) -> bytes:
     return plain
 
 
+def check_whole(value: Any, name: str) -> int:
+    if not isinstance(value, bool):
+        try:
+            return operator.index(value)
+        except TypeError:
+            pass
+    raise InvalidTypeError(f"{name} must be a whole number, not {_described(value)}")
+
+
 def check_bound(value: object, name: str) -> int:
     """A whole number of 1 or more."""
-    number = value if type(value) is int else _whole(value, name)
+    number = value if type(value) is int else check_whole(value, name)
     if number < 1:
         raise InvalidValueError(f"{name} must be 1 or more, not {shown(number)}")
     return number
@@ -52,7 +61,7 @@ def check_bound(value: object, name: str) -> int:
 
 def check_count(value: object, name: str = "count") -> int:
     """A whole number from 0 to `MAX_COUNT`."""
-    number = value if type(value) is int else _whole(value, name)
+    number = value if type(value) is int else check_whole(value, name)
     if not 0 <= number <= MAX_COUNT:
         raise InvalidValueError(f"{name} must be from 0 to {MAX_COUNT:,}, not {shown(number)}")
     return number
@@ -63,7 +72,7 @@ def check_cursor(value: object, algorithm: str, reached: int) -> int:
 
     Seeks with no draw between them therefore cannot add up to more than the limit.
     """
-    cursor = _whole(value, "cursor")
+    cursor = check_whole(value, "cursor")
     if not 0 <= cursor <= MAX_CURSOR:
         raise InvalidValueError(f"cursor must be from 0 to 2**63 - 1, not {shown(cursor)}")
     if algorithm == "mt19937" and min(cursor, abs(cursor - reached)) > MAX_MT19937_SEEK:
@@ -154,15 +163,6 @@ def _view_of(buffer: Any) -> memoryview:
             f"this {type(buffer).__name__} cannot be filled; use a bytearray, an array.array or "
             "a NumPy array of integers, or get a list from rolls()"
         ) from None
-
-
-def _whole(value: Any, name: str) -> int:
-    if not isinstance(value, bool):
-        try:
-            return operator.index(value)
-        except TypeError:
-            pass
-    raise InvalidTypeError(f"{name} must be a whole number, not {_described(value)}")
 
 
 def _described(value: object) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import csv
 import functools
 import re
@@ -14,17 +13,12 @@ from typing import NamedTuple
 
 from rollbook.engine.records import FORMAT
 from rollbook.errors import InvalidValueError
+from rollbook.files import GZIP_MARK, SAMPLE_BYTES, encoding_of
 
 MAX_LINE_CHARACTERS = 100_000
 SAMPLE_ROWS = 200
 """How much of the top of a file its layout is worked out from."""
 
-_ENCODING_BY_MARK = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ONE_COLUMN = "\x1f"  # a separator that nobody types
 
@@ -55,15 +49,15 @@ class Sheet:
     def __init__(self, path: Path) -> None:
         self._path = path
         with path.open("rb") as file:
-            start = file.read(4096)
+            start = file.read(SAMPLE_BYTES)
         if start.startswith(_WORKBOOK_MARKS):
             raise InvalidValueError("this is a workbook or an archive; save the rolls as CSV")
-        self._encoding = _encoding_of(start)
+        self._encoding = encoding_of(start)
         with closing(self._text_lines()) as lines:
             top = list(
                 islice((line[:-1].lstrip(" ") for line in lines if line.strip()), SAMPLE_ROWS)
             )
-        self.is_log = start.startswith(b"\x1f\x8b") or any(f'"{FORMAT}"' in line for line in top)
+        self.is_log = start.startswith(GZIP_MARK) or any(f'"{FORMAT}"' in line for line in top)
         if not self.is_log and top and re.match(r'\{|\[\s*($|[\d{"\[].*[,\]]$)', top[0]):
             raise InvalidValueError("this is JSON, and not a Rollbook log; save the rolls as CSV")
         self.separator = _separator_of(top)
@@ -102,15 +96,6 @@ class Sheet:
                 if "\x1b" in line:  # colours, from a tool's output that was saved
                     line = re.sub(r"\x1b\[[\d;]*m", "", line)
                 yield line.replace("\0", "").rstrip(" \n\x1a") + "\n"
-
-
-def _encoding_of(start: bytes) -> str:
-    for mark, encoding in _ENCODING_BY_MARK.items():
-        if start.startswith(mark):
-            return encoding
-    if start.count(0) > len(start) / 4:  # UTF-16 with no mark
-        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    return "utf-8"
 
 
 def _mended(line: str) -> str:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import segno
 
-from rollbook import entropy
+from rollbook import clock
 from rollbook.games.dice_room import OWNER
 from rollbook.room import addresses, answers, commands, credentials, requests
 from rollbook.room.api.operation import ROOM, Call, Operation
@@ -57,7 +57,7 @@ async def make_pass(call: Call, body: requests.NewPass) -> answers.Pass:
         raise ended()
     code = credentials.new_code(credentials.PASS_LENGTH)
     made = Pass(
-        credentials.digest(code), seat, int(body.keep), entropy.now_ms() + PASS_SECONDS * 1000
+        credentials.digest(code), seat, int(body.keep), clock.now_ms() + PASS_SECONDS * 1000
     )
     await asyncio.wrap_future(call.room.store.put_pass(call.room.code, made))
     return {"pass": f"{code[:5]}-{code[5:]}", "expires_at": made.expires_at}

@@ -1,0 +1,13 @@
+"""The door through which time enters. No rule or statistic reads it."""
+
+import time
+
+
+def now_ms() -> int:
+    """Milliseconds since 1970-01-01 UTC, for timestamps."""
+    return time.time_ns() // 1_000_000
+
+
+def seconds() -> float:
+    """A steady clock, for throttles, timeouts and pacing."""
+    return time.perf_counter()  # an event loop's own may stand still while a task computes
