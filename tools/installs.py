@@ -69,7 +69,9 @@ class Install:
         self.rollbook("odds", "2d6", "--plot", "odds.png")
         assert (self.folder / "out" / "report.html").exists()
         assert (self.folder / "odds.png").exists()
-        modules = "rollbook.room.store.postgres, rollbook.calibrate.cluster, rollbook.play.window"
+        modules = (
+            "rollbook.room.store.postgres, rollbook.calibrate.workers.cluster, rollbook.play.window"
+        )
         _run(self.python, "-c", f"import {modules}")
 
     def _try_a_room(self) -> None:

@@ -6,6 +6,8 @@ from typing import Any
 
 from rollbook.phrases import shortened
 
+__all__ = ["InvalidTypeError", "InvalidValueError", "InvariantError", "RollbookError", "RuleError"]
+
 
 class RollbookError(Exception):
     """The base of every error raised on purpose. Its message names the value and the mend."""

@@ -10,7 +10,7 @@ class _Faulty(Mercy):
         face = source.roll(sides)
         if counters.get("lows", 0) < self.streak - self.rolls_early:
             return face
-        return max(face, self.floor_face(sides) + self.floor_off_by)
+        return max(face, self._floor_face(sides) + self.floor_off_by)
 
 
 class FloorTooLow(_Faulty):

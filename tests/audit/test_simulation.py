@@ -34,7 +34,7 @@ def test_totals_are_counted_and_dropped_dice_audited():
     bag = simulate("d4+1", ["bag"], 40, "tests")
     assert (bag.totals, bag.expected) == (("2", "3", "4", "5"), (10,) * 4)
     assert (bag.trials[0].counts, bag.trials[0].mean) == ((10,) * 4, 3.5)
-    assert bag.trials[0].deviation == pytest.approx(1.25**0.5)
+    assert bag.trials[0].stdev == pytest.approx(1.25**0.5)
 
 
 @pytest.mark.parametrize("expression", ["7", "d1", "-d1000", "d1000000", "3d6!", "100d1000kh50"])

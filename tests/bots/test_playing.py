@@ -18,9 +18,12 @@ def test_candidates_are_tried_in_order_and_refusals_counted():
     played = play_out(match, [hopeful, hopeful])
     mine = [entry.action for entry in match.entries() if entry.seat == 0]
     assert (played.status, played.actions) == ("complete", match.action_count())
-    refusals = played.refusals[0]
-    assert refusals.reasons == {"unknown action": len(mine), "nothing to hold": mine.count("roll")}
-    assert (refusals.first_candidates, refusals.deepest) == (len(mine), 2)
+    rejections = played.rejections[0]
+    assert rejections.reasons == {
+        "unknown action": len(mine),
+        "nothing to hold": mine.count("roll"),
+    }
+    assert (rejections.first_candidates, rejections.deepest) == (len(mine), 2)
 
 
 def test_thinking_moves_no_die():

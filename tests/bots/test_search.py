@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from rollbook import Match, RollbookError, RuleError, Stream
+from rollbook import Match, RandomnessService, RollbookError, RuleError, Stream
 from rollbook.bots import create_bot, play_out
 from rollbook.bots.search import search_bot
 from rollbook.games.kuhn import Deal, Kuhn
@@ -153,3 +153,12 @@ def test_it_names_what_a_game_lacks(method, monkeypatch):
     monkeypatch.delattr(Doors, method)
     with pytest.raises(RollbookError, match=f"needs {method}"):
         search(Doors(), None, 0)
+
+
+def test_it_thinks_with_a_games_rng_as_with_the_raw_stream():
+    def ranked(rng):
+        return search_bot(Match(Pig()).player_view(0), rng, game=Pig(), seat=0, playouts=4)
+
+    assert ranked(RandomnessService(1).game("g")("bot")) == ranked(
+        RandomnessService(1).stream("g", "bot")
+    )

@@ -3,8 +3,8 @@
 import numpy as np
 
 from rollbook.calibrate.design import Design
-from rollbook.calibrate.inference import win_share_interval
-from rollbook.calibrate.ordering import Ordering
+from rollbook.calibrate.results.inference import win_share_interval
+from rollbook.calibrate.results.ordering import Ordering
 from rollbook.calibrate.settings import study_from
 
 

@@ -7,9 +7,9 @@ import sys
 import psutil
 import pytest
 
-from rollbook.calibrate import cluster as cluster_module
 from rollbook.calibrate import running
 from rollbook.calibrate.errors import StudyError
+from rollbook.calibrate.workers import cluster as cluster_module
 from tests.calibrate import fixtures
 from tests.calibrate.dask_cluster import LOOPBACK_ONLY, dask_cluster
 from tests.calibrate.studies import study_json, without_timings

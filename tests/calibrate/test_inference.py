@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from rollbook.calibrate import inference
-from rollbook.calibrate.inference import holm, sign_flip_p, win_share_interval
+from rollbook.calibrate.results import inference
+from rollbook.calibrate.results.inference import holm, sign_flip_p, win_share_interval
 from tests.calibrate import simulation
 
 SHARES = st.sampled_from([0, 1, -1, 2, -2, 4, 0.5, -0.5, 1 / 3, -2 / 3, 0.25, -1.2])

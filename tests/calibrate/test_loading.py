@@ -2,10 +2,10 @@ import shlex
 
 import pytest
 
-from rollbook.calibrate import is_study
 from rollbook.calibrate.errors import StudyError
 from rollbook.calibrate.loading import load_study
 from rollbook.calibrate.settings import study_from
+from rollbook.calibrate.study_file import is_study
 
 TOML = """\
 game = "lowwater"  # café

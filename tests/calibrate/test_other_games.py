@@ -11,10 +11,11 @@ from rollbook.calibrate import Outcome
 from rollbook.calibrate.design import Design
 from rollbook.calibrate.errors import StudyError
 from rollbook.calibrate.loading import load_study
-from rollbook.calibrate.process import Worker
-from rollbook.calibrate.records import Ended, differences, ended_from, record_of
-from rollbook.calibrate.sandbox import UUID_MASK, Mulberry32
+from rollbook.calibrate.records import Ended, differences, record_of
 from rollbook.calibrate.settings import study_from
+from rollbook.calibrate.workers.foreign import UUID_MASK, ended_from
+from rollbook.calibrate.workers.process import Worker
+from rollbook.calibrate.workers.sandbox import Mulberry32
 from rollbook.canonical import hash_of
 from tests.calibrate.studies import HERE, study_json
 from tests.support import ROOT, cases, program

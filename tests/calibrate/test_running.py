@@ -108,7 +108,9 @@ def test_the_sources_of_the_game_the_bots_and_the_harness_are_hashed(race):
     start = race["sources"]["start"]
     expected = hashlib.sha256(Path(fixtures.__file__).read_bytes()).hexdigest()
     assert start["files"]["tests/calibrate/fixtures.py"] == expected
-    assert {"rollbook/engine/match.py", "rollbook/calibrate/inference.py"} <= set(start["files"])
+    assert {"rollbook/engine/match.py", "rollbook/calibrate/results/inference.py"} <= set(
+        start["files"]
+    )
     assert race["sources"]["end"] == start
 
 

@@ -9,7 +9,8 @@ from uuid import uuid4
 import numpy as np
 import pytest
 
-from rollbook.calibrate.sandbox import UUID_MASK, Mulberry32, sandbox
+from rollbook.calibrate.workers.foreign import UUID_MASK
+from rollbook.calibrate.workers.sandbox import Mulberry32, sandbox
 from tests.support import cases
 
 

@@ -5,8 +5,8 @@ import pytest
 from rollbook import replay
 from rollbook.calibrate import repeating
 from rollbook.calibrate.errors import StudyError
-from rollbook.calibrate.process import Worker
 from rollbook.calibrate.settings import study_from
+from rollbook.calibrate.workers.process import Worker
 from tests.calibrate.studies import HERE
 
 RACE = f"{HERE}:Race"

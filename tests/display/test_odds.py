@@ -7,9 +7,10 @@ from rich.console import Console
 
 from rollbook import RollbookError
 from rollbook.dice import parse
-from rollbook.display.odds import Questions, percent, print_odds, print_odds_as_json
+from rollbook.display.odds import Questions, print_odds, print_odds_as_json
 from rollbook.display.odds_plot import odds_figure, plot_odds
 from rollbook.display.odds_rows import chances_in, rows_for
+from rollbook.display.terminal import chance_text
 
 SHAPES = [["5"], ["d%"], ["200d6"], ["-2d6!"], ["1d6!-1d6!"], ["1d500*10"], ["1d4", "1d10000"]]
 
@@ -63,7 +64,7 @@ def test_a_label_is_not_read_as_markup():
 
 def test_what_is_possible_is_never_shown_as_0_or_100_percent():
     tiny = Fraction(1, 10**400)
-    assert [percent(c) for c in (0, tiny, 1 - tiny, 1)] == ["0%", "<0.01%", ">99.99%", "100%"]
+    assert [chance_text(c) for c in (0, tiny, 1 - tiny, 1)] == ["0%", "<0.01%", ">99.99%", "100%"]
     assert "100%" not in printed("1000d6kh1", "1d6")
 
 

@@ -33,6 +33,7 @@ def played(**options):
 
 MATCH = played(mode="mercy")
 LINES = list(MATCH.log_lines())
+WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
 TEXT = "".join(LINES)
 
 
@@ -68,11 +69,11 @@ def test_two_runs_write_the_same_bytes_and_replay_writes_them_again(tmp_path):
         TEXT.replace("\n", "\r").encode(),
         ("\n" + TEXT.replace("\n", " \n\n")).encode(),
         TEXT.rstrip().encode(),
-        TEXT.encode("utf-16"),
+        *(TEXT.encode(name) for name in WIDE),
         "\n".join(json.dumps(json.loads(line)) for line in LINES).encode(),
         gzip.compress(TEXT.encode()),
     ],
-    ids=["mark", "crlf", "cr", "blank lines", "no last feed", "utf-16", "respaced", "gzip"],
+    ids=["mark", "crlf", "cr", "blank lines", "no last feed", *WIDE, "respaced", "gzip"],
 )
 def test_how_a_log_was_saved_changes_nothing(content):
     assert replay(content).full_view() == MATCH.full_view()

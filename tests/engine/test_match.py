@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rollbook import Match, RandomnessService, RollbookError, RuleError, replay
-from rollbook.engine import create_game
+from rollbook.engine import Failure, create_game, read_log
 from rollbook.errors import InvariantError
 from rollbook.games.pig import Pig
-from rollbook.luck import MODES
+from rollbook.luck.catalogue import MODES
 from tests.engine.toys import Echo, Sandbox
 from tests.service.test_service import NoRepeats
 
@@ -152,8 +152,22 @@ def test_an_action_that_could_not_be_logged_is_refused(action):
 def test_what_is_not_a_seat_can_neither_act_nor_look(seat):
     match = Match(Sandbox())
     for call in (lambda: match.act(seat, ROLL), lambda: match.player_view(seat)):
-        with pytest.raises(RollbookError, match="whole numbers from 0"):
+        with pytest.raises(RollbookError, match=rf"whole number.*{seat}|{seat}.*whole numbers"):
             call()
+
+
+def test_a_seat_that_the_game_cannot_show_is_named():
+    class Hands(Pig):
+        def view(self, state, seat):
+            return ["ace", "king"][seat]
+
+    with pytest.raises(RollbookError, match="no seat 5; the match began with seats 0 to 1"):
+        Match(Hands()).player_view(5)
+
+
+def test_a_crash_is_saved_even_if_its_action_cannot_be(tmp_path):
+    Match(Pig()).save(tmp_path / "log", failure=Failure.of(KeyError("k"), 0, {"a set"}))
+    assert read_log(tmp_path / "log").ending.failure == Failure("KeyError: 'k'")
 
 
 def test_turns_and_the_end_are_enforced():

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rollbook import RandomnessService, RollbookError, create_mode
-from rollbook.luck import MODES, mode_from_json
+from rollbook.luck.catalogue import MODES, mode_from_json
 from rollbook.luck.mode import copy_counters
 from rollbook.personalities import PERSONALITIES
 from tests.support import cases
@@ -145,7 +145,7 @@ def test_only_pure_is_called_fair_and_the_rest_say_what_they_trade():
 
 def test_a_share_may_be_written_as_people_write_it():
     thirds = [create_mode("mercy", low=low) for low in (1 / 3, "1/3", " 1/3 ", Fraction(1, 3))]
-    assert {mode.highest_low(6) for mode in thirds} == {2}
+    assert {mode._highest_low(6) for mode in thirds} == {2}
     assert create_mode("Mercy", floor=0.75) == create_mode("mercy")
 
 

@@ -294,3 +294,28 @@ def test_openapi_and_the_manual_cover_every_route(owner):
     for operation in OPERATIONS:
         assert document["paths"][operation.path][operation.method.lower()]["summary"]
         assert f"{operation.path.replace('/api/rooms/{code}', '…')}`" in manual
+
+
+def test_openapi_describes_every_field_that_is_sent(owner):
+    document = ok(owner.server.http.get(f"{owner.server.url}/openapi.json"))
+    schemas = document["components"]["schemas"]
+    player = owner.join("Bo")
+    owner.roll("(40d6!ro1>=5f2[fire])+4dF", label="All", repeat=2)
+    ok(owner.post("/reveal", seq=owner.roll("d6", "hidden")["seq"]))
+    ok(owner.post("/batches", sides=6, count=9))
+    ok(owner.post("/mode", mode="bag"))
+    ok(owner.post("/settings", locked=False, players_roll_hidden=True, charts_on_tv=True))
+    ok(owner.public.post("/claims", **{"pass": ok(player.post("/players/1/pass"))["pass"]}))
+    ok(owner.request("DELETE", "/players/1"))
+    feed = ok(owner.get("/feed"))
+    entries = feed["entries"] + feed["hidden"]
+    sent = {
+        "Feed": [feed],
+        "Entry": entries,
+        "Die": [die for entry in entries for die in entry.get("dice", ())],
+        "Room": [ok(owner.get())],
+        "Error": [owner.try_roll("2d6>=7").json()["error"]],
+    }
+    for name, objects in sent.items():
+        for each in objects:
+            assert set(schemas[name]["required"]) <= set(each) <= set(schemas[name]["properties"])

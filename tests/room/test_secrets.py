@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from rollbook import clock, entropy, replay
 from rollbook.canonical import sha256_hex
-from rollbook.luck import MODES
+from rollbook.luck.catalogue import MODES
 from rollbook.room import Limits, create_app, room, table
 from tests.room.servers import ServerProcess, ServerThread, ok, refused
 

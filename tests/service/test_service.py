@@ -14,7 +14,7 @@ from fractions import Fraction
 import pytest
 
 from rollbook import Mode, RandomnessService, RollbookError, Stream, derive_substream_seed
-from rollbook.luck import MODES
+from rollbook.luck.catalogue import MODES
 
 
 @dataclass(frozen=True)

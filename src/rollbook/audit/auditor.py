@@ -167,8 +167,8 @@ class Audit:
 def audit_log(
     log: LogSource | Log,
     game: Any = None,
-    modes: Iterable[type[Mode]] = (),
     *,
+    modes: Iterable[type[Mode]] = (),
     progress: Progress | None = None,
 ) -> Audit:
     """The audit of every die in a log, found by playing it again as `replay` does."""

@@ -14,8 +14,8 @@ from rollbook.audit.report import Report
 from rollbook.canonical import Json, to_json
 from rollbook.dice import Expression, OddsBudgetError, parse
 from rollbook.errors import InvalidValueError
-from rollbook.luck import MODES, Cinematic, Mode
-from rollbook.luck.catalogue import as_mode
+from rollbook.luck import Cinematic, Mode
+from rollbook.luck.catalogue import MODES, as_mode
 from rollbook.personalities import PERSONALITIES, personality
 from rollbook.service import RandomnessService, Rolled
 from rollbook.streams.arguments import check_bound
@@ -39,7 +39,7 @@ class Trial:
     title: str
     description: str
     mean: float
-    deviation: float
+    stdev: float
     counts: tuple[int, ...]
     """How often the total was each of the simulation's `totals`."""
     report: Report
@@ -168,7 +168,7 @@ def _trial(mode: Mode, totals: Counter[int], report: Report, bars: range) -> Tri
         title=named.title,
         description=named.description,
         mean=first / rolls,
-        deviation=math.sqrt((rolls * second - first**2) / rolls**2),
+        stdev=math.sqrt((rolls * second - first**2) / rolls**2),
         counts=tuple(map(int, _gathered(totals, bars))),
         report=report,
     )

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import traceback
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from types import GeneratorType
+from typing import Any, Literal, TypeAlias, get_args
 
 from rollbook.bots.catalogue import Bot
-from rollbook.canonical import to_json
 from rollbook.engine import Failure, Match
 from rollbook.errors import (
     InvalidTypeError,
@@ -25,23 +25,25 @@ from rollbook.streams import Stream, derive_substream_seed
 Status: TypeAlias = Literal[
     "complete", "deadlock", "action-limit", "exception", "invariant", "timeout"
 ]
+STATUSES: tuple[Status, ...] = get_args(Status)
 
 MAX_ACTIONS = 6_000
 MAX_CANDIDATES = 10_000
 """A bot that has offered this many in one turn, all refused, has no move."""
 
-_NOT_CANDIDATES = frozenset((dict, str, int, type(None)))
+_USUAL_CANDIDATES = frozenset((list, tuple, GeneratorType))
+"""These skip `checked_candidates`, which a quick game would notice."""
 
 
 @dataclass
-class Refusals:
-    """How often one seat's candidates were refused."""
+class Rejections:
+    """How often one seat's candidates were rejected."""
 
     reasons: Counter[str] = field(default_factory=Counter)
     first_candidates: int = 0
-    """The turns on which the first candidate was refused."""
+    """The turns on which the first candidate was rejected."""
     deepest: int = 0
-    """The most that were refused before one was accepted."""
+    """The most that were rejected before one was accepted."""
     turns: int = 0
     """How often the bot was asked."""
 
@@ -52,7 +54,7 @@ class Played:
 
     status: Status
     actions: int
-    refusals: list[Refusals]
+    rejections: list[Rejections]
     failure: Failure | None = None
     error: BaseException | None = None
 
@@ -74,7 +76,7 @@ def bot_stream(match: Match, purpose: str) -> Stream:
 def take_turn(match: Match, seat: int, bot: Bot, rng: Stream) -> bool:
     """Play the bot's first candidate that the rules accept. False if there is none."""
     try:
-        return _take_turn(match, seat, bot, rng, Refusals())
+        return _take_turn(match, seat, bot, rng, Rejections())
     except _ActionFailed as failed:
         error: Exception = failed.args[0]
     raise error
@@ -91,69 +93,75 @@ def play_out(match: Match, bots: Sequence[Bot], *, max_actions: int = MAX_ACTION
         )
     seats = range(len(bots))
     streams = [bot_stream(match, f"seat/{seat}") for seat in seats]
-    refusals = [Refusals() for _ in seats]
+    rejections = [Rejections() for _ in seats]
     scheduler = None
     actions = 0
     try:
         while order := match.actors:
             if actions >= max_actions:
                 failure = Failure(f"the game was not over after {actions:,} actions")
-                return Played("action-limit", actions, refusals, failure)
+                return Played("action-limit", actions, rejections, failure)
             if len(order) > 1:
                 scheduler = scheduler or bot_stream(match, "scheduler")
                 order = sorted(order)
                 scheduler.shuffle(order)
             for seat in order:
                 if seat in seats and _take_turn(
-                    match, seat, bots[seat], streams[seat], refusals[seat]
+                    match, seat, bots[seat], streams[seat], rejections[seat]
                 ):
                     break
             else:
                 stuck = f"no candidate of seats {sorted(order)} was accepted"
-                failure = Failure(stuck + _why(refusals, order))
-                return Played("deadlock", actions, refusals, failure)
+                failure = Failure(stuck + _why(rejections, order))
+                return Played("deadlock", actions, rejections, failure)
             actions += 1
     except _ActionFailed as failed:
         error, seat, action = failed.args
         status: Status = "invariant" if isinstance(error, InvariantError) else "exception"
-        return Played(status, actions, refusals, _failure(error, seat, action), error)
+        return Played(status, actions, rejections, Failure.of(error, seat, action), error)
     except OutOfTime as error:
-        return Played("timeout", actions, refusals, Failure(str(error)), error)
+        return Played("timeout", actions, rejections, Failure(str(error)), error)
     except Exception as error:
-        return Played("exception", actions, refusals, _bots_failure(error), error)
-    return Played("complete", actions, refusals)
+        return Played("exception", actions, rejections, _bots_failure(error), error)
+    return Played("complete", actions, rejections)
 
 
-def _take_turn(match: Match, seat: int, bot: Bot, rng: Stream, refusals: Refusals) -> bool:
-    refused = 0
-    refusals.turns += 1
-    candidates = bot(match.game.view(match.state, seat), rng)
-    if type(candidates) in _NOT_CANDIDATES:
+def checked_candidates(given: Any, giver: str) -> Iterable[Any]:
+    """Actions to try. A lone dict or string would be tried a key or a letter at a time."""
+    if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
         raise InvalidTypeError(
-            f"the bot in seat {seat} returned {shown(candidates)}; a bot gives candidates, so "
-            "yield the action, or return a list of them"
+            f"{giver} gave {shown(given)}; yield the action, or return a list of actions"
         )
+    return given
+
+
+def _take_turn(match: Match, seat: int, bot: Bot, rng: Stream, rejections: Rejections) -> bool:
+    rejected = 0
+    rejections.turns += 1
+    candidates = bot(match.game.view(match.state, seat), rng)
+    if type(candidates) not in _USUAL_CANDIDATES:
+        checked_candidates(candidates, f"the bot in seat {seat}")
     for action in candidates:
         try:
             match.act(seat, action)
-        except RuleError as refusal:
-            refusals.reasons[refusal.reason] += 1
-            refusals.first_candidates += not refused
-            refused += 1
-            if refused == MAX_CANDIDATES:
+        except RuleError as rejection:
+            rejections.reasons[rejection.reason] += 1
+            rejections.first_candidates += not rejected
+            rejected += 1
+            if rejected == MAX_CANDIDATES:
                 break
         except Exception as error:
             raise _ActionFailed(error, seat, action) from error
         else:
-            if refused > refusals.deepest:
-                refusals.deepest = refused
+            if rejected > rejections.deepest:
+                rejections.deepest = rejected
             return True
     return False
 
 
-def _why(refusals: list[Refusals], seats: Collection[int]) -> str:
+def _why(rejections: list[Rejections], seats: Collection[int]) -> str:
     reasons = sum(
-        (each.reasons for seat, each in enumerate(refusals) if seat in seats), Counter[str]()
+        (each.reasons for seat, each in enumerate(rejections) if seat in seats), Counter[str]()
     )
     commonest = "; ".join(reason for reason, _ in reasons.most_common(3))
     return f" (refused most: {commonest})" if commonest else ""
@@ -166,10 +174,3 @@ def _bots_failure(error: Exception) -> Failure:
     last = traceback.extract_tb(error.__traceback__)[-1]
     place = f"in {last.name}, {Path(last.filename).name} line {last.lineno}"
     return Failure(f"{Failure.of(error).error} ({place})")
-
-
-def _failure(error: Exception, seat: int, action: Any) -> Failure:
-    try:
-        return Failure.of(error, seat, to_json(action))
-    except RollbookError:  # the fault was that the action cannot be logged
-        return Failure.of(error)

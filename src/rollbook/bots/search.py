@@ -13,6 +13,8 @@ from rollbook.errors import InvalidTypeError, InvalidValueError, RuleError, show
 from rollbook.service import GameRng, RandomnessService
 from rollbook.streams import Stream
 
+__all__ = ["search_bot"]
+
 Judge: TypeAlias = Callable[[Any], float | None]
 """What a state is worth to the searching seat, or None to play on."""
 

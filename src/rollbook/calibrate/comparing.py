@@ -9,9 +9,9 @@ import numpy as np
 
 from rollbook.calibrate import sources
 from rollbook.calibrate.errors import StudyError
-from rollbook.calibrate.inference import Floats, holm, sign_flip_p
+from rollbook.calibrate.results.inference import Floats, holm, sign_flip_p
+from rollbook.calibrate.results.summary import rounded
 from rollbook.calibrate.saved import Saved, read_study
-from rollbook.calibrate.summary import rounded
 from rollbook.canonical import Json
 
 
@@ -63,9 +63,8 @@ def _shared_games(before: Saved, after: Saved) -> int:
     games = min(len(before.games), len(after.games))
     one, other = _what_deals(before), _what_deals(after)
     reasons = [f"{key} ({one[key]} and {other[key]})" for key in one if one[key] != other[key]]
-    if not reasons and list(map(_deal, before.games[:games])) != list(
-        map(_deal, after.games[:games])
-    ):
+    pairs = zip(before.games, after.games, strict=False)
+    if not reasons and any(_deal(old) != _deal(new) for old, new in pairs):
         reasons = ["their factors or deal seeds"]
     if reasons:
         raise StudyError(

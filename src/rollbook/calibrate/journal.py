@@ -48,9 +48,8 @@ class Journal:
         """The JSON of each block's games, in order, up to the first block that is missing."""
         query = "SELECT number, games FROM blocks WHERE number >= ? ORDER BY number"
         with self._explained():
-            for wanted, (number, games) in enumerate(
-                self._database.execute(query, (first,)), first
-            ):
+            rows = self._database.execute(query, (first,))
+            for wanted, (number, games) in enumerate(rows, first):
                 if number != wanted:
                     return
                 yield games.split("\n")

@@ -6,8 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-STATUSES = ("complete", "deadlock", "action-limit", "exception", "invariant", "timeout")
-
 
 @dataclass(frozen=True)
 class Seat:

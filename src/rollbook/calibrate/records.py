@@ -12,8 +12,7 @@ import msgspec
 
 from rollbook.calibrate.design import Block, Design
 from rollbook.calibrate.errors import StudyError
-from rollbook.calibrate.outcome import STATUSES, Outcome
-from rollbook.canonical import Json, hash_of, to_json
+from rollbook.canonical import Json, to_json
 from rollbook.errors import shown
 
 TIMING = "seconds"
@@ -118,27 +117,7 @@ def differences(one: Mapping[str, Json], other: Mapping[str, Json]) -> list[str]
     ]
 
 
-def ended_from(outcome: Outcome, seats: int, max_actions: int) -> Ended:
-    """Check what a game that was not written for Rollbook says of itself."""
-    if outcome.status not in STATUSES:
-        raise StudyError(f"the status is {shown(outcome.status)}; use {', '.join(STATUSES)}")
-    status, error = outcome.status, None if outcome.error is None else str(outcome.error)
-    actions = count_of(outcome.actions, "actions")
-    if status == "complete" and actions is not None and actions > max_actions:
-        status, error = "action-limit", f"the game was not over after {max_actions:,} actions"
-    return Ended(
-        status,
-        scores_of(outcome.scores, seats) if status == "complete" else None,
-        error,
-        actions,
-        count_of(outcome.rounds, "rounds"),
-        None if outcome.rejections is None else _rejections(outcome.rejections, seats),
-        None if outcome.trace is None else hash_of(outcome.trace),
-        None if outcome.state is None else hash_of(outcome.state),
-    )
-
-
-def scores_of(given: Any, seats: int) -> list[float]:
+def checked_scores(given: Any, seats: int) -> list[float]:
     listed = given.tolist() if hasattr(given, "tolist") else given
     if isinstance(listed, list | tuple) and len(listed) == seats:
         scores = [each.item() if hasattr(each, "item") else each for each in listed]
@@ -147,24 +126,8 @@ def scores_of(given: Any, seats: int) -> list[float]:
     raise StudyError(f"the scores are {shown(given)}; give a number for each of the {seats} seats")
 
 
-def count_of(given: Any, name: str) -> int | None:
+def checked_count(given: Any, name: str) -> int | None:
     count = to_json(given)
     if count is not None and (type(count) is not int or not 0 <= count < 2**63):
         raise StudyError(f"{name} is {shown(given)}; give a whole number from 0")
     return count
-
-
-def _rejections(given: Any, seats: int) -> list[dict[str, Json]]:
-    listed = to_json(given)
-    if not (
-        isinstance(listed, list)
-        and len(listed) == seats
-        and all(isinstance(s, dict) and isinstance(s.get("reasons", {}), dict) for s in listed)
-    ):
-        raise StudyError(f"rejections is {shown(given)}; give an object for each seat")
-    counts = ("turns", "first_candidates", "deepest")
-    return [
-        {name: count_of(seat.get(name), name) or 0 for name in counts}
-        | {"reasons": {why: count_of(n, why) or 0 for why, n in seat.get("reasons", {}).items()}}
-        for seat in listed
-    ]

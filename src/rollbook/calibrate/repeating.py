@@ -10,10 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from rollbook.calibrate.design import Design
-from rollbook.calibrate.process import Worker
 from rollbook.calibrate.records import TIMING, Description, differences
 from rollbook.calibrate.settings import Study
 from rollbook.calibrate.sources import hash_files
+from rollbook.calibrate.workers.process import Worker
 from rollbook.canonical import Json
 
 GAMES = 4

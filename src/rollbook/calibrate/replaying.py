@@ -13,11 +13,11 @@ from pathlib import Path
 
 from rollbook.calibrate import sources
 from rollbook.calibrate.errors import StudyError
-from rollbook.calibrate.executors import LocalPool, usable_cores
-from rollbook.calibrate.process import Worker
 from rollbook.calibrate.records import Record, differences
 from rollbook.calibrate.saved import read_study
 from rollbook.calibrate.settings import Study
+from rollbook.calibrate.workers.executors import LocalPool, usable_cores
+from rollbook.calibrate.workers.process import Worker
 from rollbook.canonical import Json
 from rollbook.errors import shown
 

@@ -26,16 +26,16 @@ import rollbook
 from rollbook import clock
 from rollbook.calibrate import sources
 from rollbook.calibrate.errors import SourcesDifferError, StudyError
-from rollbook.calibrate.executors import Batch, Executor, LocalPool, usable_cores
 from rollbook.calibrate.failures import FOLDER, FailureLogs
-from rollbook.calibrate.findings import findings
 from rollbook.calibrate.journal import PATTERN, Journal
 from rollbook.calibrate.repeating import Rehearsal, rehearse
+from rollbook.calibrate.results.findings import findings
+from rollbook.calibrate.results.summary import results
+from rollbook.calibrate.results.tally import Tally
 from rollbook.calibrate.saved import saved_settings
 from rollbook.calibrate.settings import Study
 from rollbook.calibrate.study_file import study_lines
-from rollbook.calibrate.summary import results
-from rollbook.calibrate.tally import Tally
+from rollbook.calibrate.workers.executors import Batch, Executor, LocalPool, usable_cores
 from rollbook.canonical import Json, sha256_hex
 from rollbook.files import write_whole
 from rollbook.phrases import counted, listed
@@ -80,7 +80,7 @@ def run_study(
         folder = out or stack.enter_context(_scratch_folder())
         folder.mkdir(parents=True, exist_ok=True)
         run = stack.enter_context(contextlib.closing(_Run(rehearsal, folder, note, progress)))
-        later = ["scipy.special", *(["rollbook.calibrate.report"] if out else [])]
+        later = ["scipy.special", *(["rollbook.calibrate.report.writing"] if out else [])]
         workers = run.play(jobs or usable_cores(), scheduler, later)
         summary = run.summary(command)
         summary["timings"] = {
@@ -196,7 +196,7 @@ class _Run:
     def _executor(self, jobs: int, scheduler: str | None) -> Executor:
         if scheduler is None:
             return LocalPool(self._study, list(self._hashes), jobs)
-        from rollbook.calibrate.cluster import Cluster
+        from rollbook.calibrate.workers.cluster import Cluster
 
         return Cluster(self._study, self._hashes, scheduler)
 
@@ -267,7 +267,7 @@ def _scratch_folder() -> Iterator[Path]:
 
 
 def _write_files(out: Path, summary: dict[str, Json], games: Iterator[str]) -> None:
-    from rollbook.calibrate.report import write_reports
+    from rollbook.calibrate.report.writing import write_reports
 
     write_whole(out / "study.json", study_lines(summary, games))
     with (out / "study.json").open("rb") as file:

@@ -27,7 +27,11 @@ def find_sources(study: Study, packages: set[str]) -> tuple[dict[str, str], dict
     """
     installed = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"))
     libraries = [Path(folder).resolve() for folder in installed]
-    files = {f"rollbook/calibrate/{path.name}": path for path in Path(__file__).parent.glob("*.py")}
+    harness = Path(__file__).parent
+    files = {
+        f"rollbook/calibrate/{path.relative_to(harness).as_posix()}": path
+        for path in harness.rglob("*.py")
+    }
     versions = {}
     for name, module in list(sys.modules.items()):
         top, file = name.partition(".")[0], getattr(module, "__dict__", {}).get("__file__")

@@ -77,17 +77,17 @@ class Generator(Generic[T_co]):
         value = self.draw(dice)
         return dice.seed, value
 
-    def draw(self, stream: Dice) -> T_co:
+    def draw(self, source: Dice) -> T_co:
         """A value from a stream, which moves on."""
-        if not hasattr(stream, "roll"):
+        if not hasattr(source, "roll"):
             raise InvalidTypeError(
-                f"{shown(stream)} is not a stream; pass rng(purpose), or give a seed to step()"
+                f"{shown(source)} is not a stream; pass rng(purpose), or give a seed to step()"
             )
         # A stack of our own, so that no length of chain can overflow Python's.
         unfinished: list[_Recipe[Any]] = []
         part: Generator[Any] = self
         while True:
-            value: Any = part._start(stream)
+            value: Any = part._start(source)
             if part._has_parts:
                 unfinished.append(value)
                 value = None

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from rollbook.bots import Bot, bot_stream
-from rollbook.bots.playing import MAX_CANDIDATES
+from rollbook.bots.playing import MAX_CANDIDATES, checked_candidates
 from rollbook.canonical import Json, canonical, to_json
 from rollbook.checks.guarding import OutsideRandomnessError, guard
 from rollbook.checks.pictures import parting, picture
 from rollbook.checks.report import Broken
-from rollbook.checks.returns import acting_seats, as_action, candidates, forgets_to_return
+from rollbook.checks.returns import acting_seats, as_action, forgets_to_return
 from rollbook.checks.views import inspect_views, scene, viewers, views_of
 from rollbook.engine import Entry, Failure, Match, log_lines
 from rollbook.engine.game import loses_options
@@ -102,7 +102,7 @@ class Examination:
             if seat not in self._players:
                 self._players[seat] = self._new_bot(seat), bot_stream(self.match, f"seat/{seat}")
             bot, rng = self._players[seat]
-            offered = candidates(bot(self.match.player_view(seat), rng), "the bot")
+            offered = checked_candidates(bot(self.match.player_view(seat), rng), "the bot")
             if any(self._try(seat, one) for one in itertools.islice(offered, MAX_CANDIDATES)):
                 return
         raise Broken("runs", f"the game is not over, and no action of seats {seats} was accepted")

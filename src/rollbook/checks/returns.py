@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
 from typing import Any
 
+from rollbook.bots.playing import checked_candidates
 from rollbook.canonical import Json, to_json
 from rollbook.engine import Match
 from rollbook.engine.game import checked_actors
@@ -18,16 +18,9 @@ def acting_seats(match: Match) -> list[int]:
     return sorted(match.actors)
 
 
-def candidates(given: Any, giver: str) -> Iterable[Any]:
-    """Actions to try. A lone dict or string would be tried a key or a letter at a time."""
-    if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
-        raise InvalidTypeError(f"{giver} gave {shown(given)}; return a list of actions, or yield")
-    return given
-
-
 def options_for(game: Any, view: Any, seat: int) -> list[Any]:
     try:
-        options = list(candidates(game.options(view, seat), "options()"))
+        options = list(checked_candidates(game.options(view, seat), "options()"))
     except (AttributeError, TypeError) as error:
         if view is None and "NoneType" in str(error):
             raise InvalidTypeError("view() gave None; return what the seat may see") from error

@@ -25,6 +25,7 @@ COMMANDS = (
     "compare",
     "play",
 )
+TAKE_NOTATION = ("roll", "odds", "simulate")  # for these, -1d4 is no option
 EXTRA_BY_MODULE = {
     "numpy": "study",
     "scipy": "study",
@@ -71,7 +72,7 @@ def _application(arguments: list[str]) -> typer.Typer:
     asked = [name for name in COMMANDS if [name] == arguments[:1]]
     for name in asked or (() if arguments[:1] == ["--version"] else COMMANDS):
         module = importlib.import_module(f"rollbook.cli.{name.replace('-', '_')}")
-        settings = getattr(module, "CONTEXT_SETTINGS", None)
+        settings = {"ignore_unknown_options": name in TAKE_NOTATION}
         application.command(name, context_settings=settings)(module.command)
     return application
 

@@ -1,5 +1,3 @@
-"""`rollbook calibrate`"""
-
 from __future__ import annotations
 
 import sys
@@ -7,6 +5,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from rollbook.cli.parameters import GameOptions
 
 
 def _flag(*names: str, help: str, metavar: str | None = None) -> Any:
@@ -28,9 +28,7 @@ def command(
     factors: Annotated[
         str | None, _flag(help="Which of the game's factors to vary. Usually all.", metavar="A,B")
     ] = None,
-    options: Annotated[
-        list[str] | None, _flag("--option", help="Set an option of the game.", metavar="NAME=VALUE")
-    ] = None,
+    options: GameOptions = None,
     mode: Annotated[str | None, _flag(help="The luck mode. Usually pure.")] = None,
     max_actions: Annotated[int | None, _flag(help="For one game. Usually 6,000.")] = None,
     timeout: Annotated[float | None, _flag(help="Seconds for one game. Usually 300.")] = None,
@@ -55,7 +53,8 @@ def command(
     from rollbook.calibrate.errors import SourcesDifferError
     from rollbook.calibrate.loading import load_study
     from rollbook.calibrate.running import run_study
-    from rollbook.display.study import StudyProgress, print_study
+    from rollbook.display.progress import StudyProgress
+    from rollbook.display.study import print_study
 
     study, repeat = load_study(
         target,

@@ -1,5 +1,3 @@
-"""`rollbook compare`"""
-
 from __future__ import annotations
 
 import json
@@ -8,11 +6,13 @@ from typing import Annotated
 
 import typer
 
+from rollbook.cli.parameters import AsJson
+
 
 def command(
     before: Annotated[Path, typer.Argument(help="The study.json from before, or its folder.")],
     after: Annotated[Path, typer.Argument(help="The study.json from after, or its folder.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Compare two studies of the same deals, before and after a change."""
     from rollbook.calibrate.comparing import compare_studies

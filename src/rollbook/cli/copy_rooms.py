@@ -5,11 +5,13 @@ from typing import Annotated
 
 import typer
 
+from rollbook.cli.parameters import AsJson
+
 
 def command(
     source: Annotated[str, typer.Argument(help="A SQLite file, or a postgresql:// address.")],
     target: Annotated[str, typer.Argument(help="Where to copy to. Its own rooms are left alone.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Copy every room, whole, from one database to another. Stop the source's server first."""
     from rollbook.room.store.copying import copy_rooms

@@ -1,5 +1,3 @@
-"""`rollbook lint`."""
-
 from __future__ import annotations
 
 import sys

@@ -5,15 +5,15 @@ from typing import Annotated
 
 import typer
 
+from rollbook.cli.parameters import FreshSeed, GameOptions
+
 
 def command(
     game: Annotated[
         str | None,
         typer.Argument(help="An installed game, such as star-catch or kuhn, or module:Name."),
     ] = None,
-    seed: Annotated[
-        str | None, typer.Option(metavar="S", help="The match's seed. Otherwise a fresh one.")
-    ] = None,
+    seed: FreshSeed = None,
     daily: Annotated[
         bool, typer.Option("--daily", help="Play what everyone gets today, by the UTC date.")
     ] = False,
@@ -32,10 +32,7 @@ def command(
         int | None,
         typer.Option(metavar="N", min=0, help="Your seat, from 0; or whose view to watch."),
     ] = None,
-    option: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME=VALUE", help="Set one of the game's options, to JSON or text."),
-    ] = None,
+    option: GameOptions = None,
     mode: Annotated[
         str | None, typer.Option(metavar="M", help="The luck mode. Otherwise pure.")
     ] = None,

@@ -1,23 +1,19 @@
 from __future__ import annotations
 
+import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from rollbook.cli.parameters import AsJson, OwnGame, OwnModes
 from rollbook.errors import InvalidValueError
 
 
 def command(
     log: Annotated[Path, typer.Argument(help="A game's log, or the study.json of a study.")],
-    game: Annotated[
-        str | None,
-        typer.Option(metavar="MODULE:NAME", help="The game's class, if it is not installed."),
-    ] = None,
-    mode: Annotated[
-        list[str] | None,
-        typer.Option(metavar="MODULE:NAME", help="A luck mode of your own that the log uses."),
-    ] = None,
+    game: OwnGame = None,
+    mode: OwnModes = None,
     actions: Annotated[
         bool, typer.Option("--actions", help="List each action with its outcome.")
     ] = False,
@@ -30,16 +26,14 @@ def command(
     trust: Annotated[
         bool, typer.Option("--trust", help="Run the modules or the command that a study names.")
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Play a log or a study again, and check that it gives what it says."""
-    from rollbook.calibrate import is_study
+    from rollbook.calibrate.study_file import is_study
 
     if is_study(log):
-        from rollbook.cli.replay_study import run
-
         _refuse("a study", {"--mode": mode, "--actions": actions, "--shrink": shrink})
-        status = run(log, games=games, game=game, trust=trust, as_json=as_json)
+        status = _replay_study(log, games=games, game=game, trust=trust, as_json=as_json)
     else:
         from rollbook.play.review import review
 
@@ -53,6 +47,21 @@ def command(
             as_json=as_json,
         )
     raise typer.Exit(status)
+
+
+def _replay_study(
+    path: Path, *, games: int | None, game: str | None, trust: bool, as_json: bool
+) -> int:
+    """Play a study's games again, print how they compare, and return the exit status."""
+    from rollbook.calibrate.replaying import replay_study
+    from rollbook.display.study import print_replay
+
+    replayed = replay_study(path, games=games, game=game, trust=trust)
+    if as_json:
+        print(json.dumps(replayed, indent=2))
+    else:
+        print_replay(replayed)
+    return 0 if replayed["same"] and not replayed["failure"] else 1
 
 
 def _refuse(kind: str, flags: dict[str, object]) -> None:

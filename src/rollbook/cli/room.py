@@ -2,15 +2,15 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from typer import Option
+import typer
 
 
 def command(
-    host: Annotated[str, Option(help="The address to listen on.")] = "0.0.0.0",
-    port: Annotated[int, Option(min=0, max=65_535, help="0 takes any free port.")] = 8_000,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "0.0.0.0",
+    port: Annotated[int, typer.Option(min=0, max=65_535, help="0 takes any free port.")] = 8_000,
     database: Annotated[
         str | None,
-        Option(
+        typer.Option(
             metavar="FILE|URL",
             envvar="ROLLBOOK_DATABASE",
             show_default="rooms.sqlite in your data folder",
@@ -19,13 +19,16 @@ def command(
     ] = None,
     rate_limit: Annotated[
         float,
-        Option(metavar="PER_SECOND", help="Rolls a second for each seat. 0 turns throttling off."),
+        typer.Option(
+            metavar="PER_SECOND", help="Rolls a second for each seat. 0 turns throttling off."
+        ),
     ] = 50,
     public_url: Annotated[
-        str | None, Option(metavar="URL", help="The address that QR codes send phones to.")
+        str | None, typer.Option(metavar="URL", help="The address that QR codes send phones to.")
     ] = None,
     key: Annotated[
-        str | None, Option(envvar="ROLLBOOK_KEY", help="Only those who know it can open rooms.")
+        str | None,
+        typer.Option(envvar="ROLLBOOK_KEY", help="Only those who know it can open rooms."),
     ] = None,
 ) -> None:
     """Run the Dice Room: a shared dice tray for phones and a TV."""

@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rollbook.dice.errors import NotationError, OddsBudgetError
-from rollbook.dice.evaluate import Die, Source
+from rollbook.dice.evaluate import DiceSource, Die
 from rollbook.dice.expression import Expression, Roll, parse, roll
-from rollbook.dice.limits import DEFAULT_BUDGET
 
 if TYPE_CHECKING:
     from rollbook.dice.odds import Odds
@@ -22,14 +21,13 @@ else:
 
 
 __all__ = [
-    "DEFAULT_BUDGET",
+    "DiceSource",
     "Die",
     "Expression",
     "NotationError",
     "Odds",
     "OddsBudgetError",
     "Roll",
-    "Source",
     "parse",
     "roll",
 ]

@@ -195,9 +195,9 @@ def _after_trigger(modifier: Reroll | Explode, hit: Runs, missed: Runs, faces: r
     lowest, highest = faces[0], faces[-1]
     if isinstance(modifier, Reroll):
         fresh = {(lowest, highest)}
-        return missed | (
-            _split(fresh, modifier.trigger(faces))[1] if modifier.name == "rr" else fresh
-        )
+        if modifier.name == "rr":
+            _, fresh = _split(fresh, modifier.trigger(faces))
+        return missed | fresh
     if modifier.name != "!!":
         return hit | missed | {(lowest - modifier.penalty, highest - modifier.penalty)}
     low, high = _ends(hit)

@@ -33,7 +33,7 @@ from rollbook.dice.tree import (
 _FLAGS = ("fate", "rerolled", "exploded", "extra", "success", "failure")
 
 
-class Source(Protocol):
+class DiceSource(Protocol):
     """Where dice come from: a stream, what `rng(purpose)` returns, or anything of this shape."""
 
     def roll(self, sides: int, /) -> int: ...
@@ -91,7 +91,7 @@ class Member:
 class Evaluation:
     """One roll of a tree: its total, its dice, and the members of each dice term and group."""
 
-    def __init__(self, tree: Node, text: str, source: Source) -> None:
+    def __init__(self, tree: Node, text: str, source: DiceSource) -> None:
         self._text = text
         self._source = source
         self._draws = 0
@@ -167,10 +167,8 @@ class Evaluation:
             again = member.kept and matches(member.value)
             while again:
                 self._count_draws(1, node)
-                cause, die = (
-                    die,
-                    Die(sides, self._source.roll(sides), die.term, die.fate, die.label),
-                )
+                cause = die
+                die = Die(sides, self._source.roll(sides), die.term, die.fate, die.label)
                 again = modifier.name not in ("ro", "!o") and matches(die.value)
                 if isinstance(modifier, Reroll):
                     cause.rerolled = True

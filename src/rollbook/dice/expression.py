@@ -9,7 +9,7 @@ from rollbook.dice import render
 from rollbook.dice.bounds import bounds_of
 from rollbook.dice.describe import describe
 from rollbook.dice.errors import NotationError
-from rollbook.dice.evaluate import Die, Evaluation, Source
+from rollbook.dice.evaluate import DiceSource, Die, Evaluation
 from rollbook.dice.limits import DEFAULT_BUDGET
 from rollbook.dice.parser import read
 from rollbook.dice.shortcut import Replay, plain_sum
@@ -30,7 +30,7 @@ def parse(text: str) -> Expression:
     return _parse(text)
 
 
-def roll(text: str, source: Source) -> Roll:
+def roll(text: str, source: DiceSource) -> Roll:
     """Roll dice notation, drawing every die from `source`."""
     return parse(text).roll(source)
 
@@ -48,7 +48,7 @@ class Expression:
     def comment(self) -> str | None:
         return self._comment
 
-    def roll(self, source: Source) -> Roll:
+    def roll(self, source: DiceSource) -> Roll:
         try:
             draw = source.rolls
         except AttributeError:

@@ -130,11 +130,8 @@ def lone_argument(text: str, name: Token, argument: Node, end: int) -> NotationE
 
 def group_of_one(text: str, opener: Token, member: Node, from_closer: list[Token]) -> NotationError:
     closer, following = from_closer[:2]
-    before, inside, after = (
-        text[: opener.start],
-        text[opener.end : closer.start],
-        text[closer.end :],
-    )
+    before, after = text[: opener.start], text[closer.end :]
+    inside = text[opener.end : closer.start]
     if not (following.text.isalpha() or following.text in COMPARISONS):
         message = "a group needs two members or more, with commas between them"
         return NotationError("syntax", message, text, opener.start, f"{before}({inside}){after}")

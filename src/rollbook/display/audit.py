@@ -3,34 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 
-from rich.bar import Bar
-from rich.console import Console, RenderableType
-from rich.progress import Progress as ProgressBar
+from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from rollbook.audit import Measure, Report, Row, Verdict
-from rollbook.audit.auditor import Progress
 from rollbook.audit.judgement import FLAGGED_AT, LARGEST_E_VALUE, title_of
+from rollbook.display.terminal import bar, new_console
 from rollbook.printable import printable
 
 _BAR_WIDTH = 30
 _STYLE_BY_STATUS = {"biased": "red", "broken": "red", "unusual": "yellow", "intended": "cyan"}
 
 
-@contextmanager
-def progress_bar(work: str) -> Iterator[Progress]:
-    """A bar on standard error, if that is a terminal. It is gone once the work is done."""
-    console = Console(stderr=True)
-    with ProgressBar(console=console, transient=True, disable=not console.is_terminal) as bars:
-        task = bars.add_task(work, total=None)
-        yield lambda done, total: bars.update(task, completed=done, total=total)
-
-
 def print_audit(report: Report, console: Console | None = None) -> None:
-    console = console or Console(highlight=False, markup=False, emoji=False)
+    console = console or new_console()
     for verdict in report.verdicts:
         console.print(_headline(verdict, several=len(report.verdicts) > 1), soft_wrap=True)
     for note in report.notes:
@@ -47,12 +35,6 @@ def print_audit(report: Report, console: Console | None = None) -> None:
     if report.earlier:
         console.print("", Text("Under earlier modes", "bold"), sep="\n")
         console.print(_listing(report.earlier, with_die=True))
-
-
-def bar(share: float, width: int, console: Console) -> RenderableType:
-    if console.options.ascii_only:
-        return Text("#" * round(share * width))
-    return Bar(1, 0, share, width=width, color="cyan")
 
 
 def figure(number: float | None) -> str:
@@ -91,7 +73,7 @@ def _histogram(row: Row, console: Console) -> Table:
             f"{each.expected:,.1f}",
             usual(each),
             "*" if is_unusual(each) else "",
-            bar((each.observed or 0) / tallest, _BAR_WIDTH, console),
+            Text(bar((each.observed or 0) / tallest, _BAR_WIDTH, console), "cyan"),
         )
     if any(map(is_unusual, row.counts)):
         table.caption = "* outside the usual range, as chance makes about 1 count in 20"

@@ -14,6 +14,7 @@ from rich.text import Text
 
 from rollbook.dice import Expression, Odds
 from rollbook.display.odds_rows import Row, chances_in, rows_for
+from rollbook.display.terminal import bar, chance_text, new_console
 
 Compared: TypeAlias = Sequence[tuple[Expression, Odds]]
 
@@ -21,7 +22,6 @@ MOST_ROWS = 100
 PERCENTILES = (5, 25, 50, 75, 95)
 
 _STYLES = ("cyan", "yellow", "green", "magenta")
-_EIGHTHS = " ▏▎▍▌▋▊▉"
 _FIGURE_WIDTH = len("at least  ")
 _NARROWEST_BAR, _WIDEST_BAR = 8, 50
 
@@ -32,7 +32,7 @@ class Questions(NamedTuple):
 
 
 def print_odds(compared: Compared, questions: Questions, console: Console | None = None) -> None:
-    console = console or Console(highlight=False)
+    console = console or new_console()
     for expression, _ in compared:
         console.print(Text.assemble((str(expression), "bold"), ": ", expression.describe()))
     rows = rows_for([odds for _, odds in compared], MOST_ROWS)
@@ -45,7 +45,7 @@ def print_odds(compared: Compared, questions: Questions, console: Console | None
     for start in range(0, len(compared), abreast):
         some = slice(start, start + abreast)
         bars = [
-            [_bar((chance or 0) / tallest * width, console.options.ascii_only) for chance in column]
+            [bar((chance or 0) / tallest, width, console) for chance in column]
             for column in chances[some]
         ]
         histogram = _histogram(compared[some], rows, chances[some], bars, alone=figures == 2)
@@ -62,15 +62,6 @@ def print_odds_as_json(compared: Compared, questions: Questions) -> None:
     print(json.dumps({"odds": [_as_json(*each, questions) for each in compared]}))
 
 
-def percent(chance: float | Fraction) -> str:
-    """Never 0% for what can happen, nor 100% for what can fail."""
-    if chance in (0, 1):
-        return f"{int(chance):.0%}"
-    if chance < 0.00005:
-        return "<0.01%"
-    return ">99.99%" if chance >= 0.99995 else f"{float(chance):.2%}"
-
-
 def _summary(compared: Compared, questions: Questions) -> Table:
     table = Table("", box=None, pad_edge=False)
     for expression, _ in compared:
@@ -82,9 +73,9 @@ def _summary(compared: Compared, questions: Questions) -> Table:
     table.add_row("5th to 95th percentile", *(_between(*map(o.percentile, (5, 95))) for o in every))
     table.add_row("range", *(_between(odds.minimum, odds.maximum) for odds in every))
     for total in questions.at_least:
-        table.add_row(f"at least {total}", *(percent(odds.at_least(total)) for odds in every))
+        table.add_row(f"at least {total}", *(chance_text(odds.at_least(total)) for odds in every))
     for total in questions.at_most:
-        table.add_row(f"at most {total}", *(percent(odds.at_most(total)) for odds in every))
+        table.add_row(f"at most {total}", *(chance_text(odds.at_most(total)) for odds in every))
     return table
 
 
@@ -108,7 +99,9 @@ def _histogram(
         columns.append(_shares(chances[index], odds))
         if alone:
             table.add_column("at least", justify="right", no_wrap=True)
-            columns.append([percent(1 if r.low is None else odds.at_least(r.low)) for r in rows])
+            columns.append(
+                [chance_text(1 if r.low is None else odds.at_least(r.low)) for r in rows]
+            )
         heading = Text("" if alone else str(expression))
         table.add_column(heading, style=_STYLES[index % len(_STYLES)], overflow="fold")
         columns.append(bars[index])
@@ -120,15 +113,8 @@ def _histogram(
 def _shares(chances: list[float | None], odds: Odds) -> list[str]:
     """A float can round to 0 or 1 where the chance is neither."""
     if len(chances) - chances.count(None) == 1 and not odds.tail:
-        return ["" if chance is None else percent(1) for chance in chances]
-    return ["" if each is None else percent(min(max(each, 1e-9), 1 - 1e-9)) for each in chances]
-
-
-def _bar(length: float, ascii_only: bool) -> str:
-    if ascii_only:
-        return "#" * round(length)
-    whole, eighths = divmod(round(length * 8), 8)
-    return "█" * whole + _EIGHTHS[eighths].strip()
+        return ["" if chance is None else chance_text(1) for chance in chances]
+    return ["" if each is None else chance_text(min(max(each, 1e-9), 1 - 1e-9)) for each in chances]
 
 
 def _as_json(expression: Expression, odds: Odds, questions: Questions) -> dict[str, Any]:

@@ -10,8 +10,8 @@ from rich.text import Text
 
 from rollbook.audit import Measure, Row, Simulation
 from rollbook.audit.simulation import Trial
-from rollbook.display.audit import bar, figure, is_unusual, usual
-from rollbook.display.odds import percent
+from rollbook.display.audit import figure, is_unusual, usual
+from rollbook.display.terminal import bar, chance_text, new_console
 from rollbook.printable import printable
 
 _BAR_WIDTH = 12
@@ -19,7 +19,7 @@ _COLUMN_WIDTH = _BAR_WIDTH + len("  100.00%  ")
 
 
 def print_simulation(simulation: Simulation, console: Console | None = None) -> None:
-    console = console or Console(highlight=False, markup=False, emoji=False)
+    console = console or new_console()
     trials, seed = simulation.trials, simulation.seed
     what = f"{printable(simulation.expression)}, {simulation.rolls:,} rolls under each mode"
     console.print(Text(what, "bold"))
@@ -29,9 +29,8 @@ def print_simulation(simulation: Simulation, console: Console | None = None) -> 
     abreast = max(1, room // _COLUMN_WIDTH)
     for start in range(0, len(trials), abreast):
         console.print("", _histogram(simulation, trials[start : start + abreast], console))
-    if rows := [
-        (trial, row) for trial, row in zip(trials, main_die(simulation), strict=True) if row
-    ]:
+    rows = [(trial, row) for trial, row in zip(trials, main_die(simulation), strict=True) if row]
+    if rows:
         die = rows[0][1].die
         console.print("", Text(f"The longest runs of the {die}", "bold"), _runs(rows), sep="\n")
         means = f"The mean {die} after lows, and where The Prodigy would be cold or hot"
@@ -64,7 +63,7 @@ def _summary(simulation: Simulation) -> Table:
     table.add_column("the audit of its dice")
     for trial in simulation.trials:
         sentence = Text(printable(trial.report.verdict.sentence))
-        table.add_row(Text(_title(trial)), figure(trial.mean), figure(trial.deviation), sentence)
+        table.add_row(Text(_title(trial)), figure(trial.mean), figure(trial.stdev), sentence)
     if simulation.expected_mean is not None:
         table.add_row("Pure, exactly", figure(simulation.expected_mean), style="dim")
     return table
@@ -76,11 +75,11 @@ def _histogram(simulation: Simulation, trials: Sequence[Trial], console: Console
     table.add_column("total", justify="right", overflow="fold")
     for trial in trials:
         table.add_column(justify="right", no_wrap=True)
-        table.add_column(Text(_title(trial)), overflow="fold")
+        table.add_column(Text(_title(trial)), style="cyan", width=_BAR_WIDTH, overflow="fold")
     for place, total in enumerate(simulation.totals):
         counts = [trial.counts[place] for trial in trials]
         pairs = [
-            (percent(count / simulation.rolls), bar(count / tallest, _BAR_WIDTH, console))
+            (chance_text(count / simulation.rolls), bar(count / tallest, _BAR_WIDTH, console))
             for count in counts
         ]
         table.add_row(total, *(cell for pair in pairs for cell in pair))

@@ -2,99 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Self
+from collections.abc import Iterable, Sequence
 
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Column, Table
 from rich.text import Text
 
 from rollbook.canonical import Json
+from rollbook.display.study_figures import (
+    FINDINGS,
+    confidence,
+    p_value,
+    percent,
+    points,
+    ranked,
+    wins,
+)
+from rollbook.display.terminal import new_console
 from rollbook.errors import shown
 from rollbook.printable import printable
 
-FINDINGS = {
-    "problems": "Problems",
-    "supported": "What this study supports",
-    "unsupported": "What it does not",
-    "limits": "Bear in mind",
-}
 _COLOURS = {"problems": "red", "supported": "green", "unsupported": "yellow", "limits": ""}
-_LEADERS_SHOWN = 6
-
-
-def percent(share: float | None) -> str:
-    return "–" if share is None else f"{share:.1%}"
-
-
-def points(difference: float) -> str:
-    return f"{100 * difference:+.1f}"
-
-
-def p_value(p: float) -> str:
-    return "< 0.0001" if p < 0.0001 else f"{p:.2g}"
-
-
-def wins(count: float) -> str:
-    return f"{count:,.1f}".removesuffix(".0")
-
-
-def confidence(summary: Json) -> str:
-    return f"{100 * (1 - summary['settings']['alpha']):.6g}%"
-
-
-def ranked(summary: Json) -> list[tuple[str, Json]]:
-    """Each bot's name and results, most wins first."""
-    return sorted(summary["bots"].items(), key=lambda item: -item[1]["wins"])
-
-
-class StudyProgress:
-    """A bar with the standings so far. Where standard error is a file, a line for each tenth."""
-
-    def __init__(self, *, bar: bool = True) -> None:
-        self._console = Console(stderr=True)
-        self._bar = Progress(
-            BarColumn(bar_width=16),
-            MofNCompleteColumn(table_column=Column(no_wrap=True)),
-            TimeRemainingColumn(),
-            TextColumn("{task.description}", markup=False, table_column=Column(ratio=1)),
-            console=self._console,
-            expand=True,
-            transient=True,
-            refresh_per_second=4,
-            redirect_stdout=False,
-            disable=not (bar and self._console.is_interactive),
-        )
-        self._task = self._bar.add_task("checking that games repeat", total=None)
-        self._tenths = 0
-
-    def __enter__(self) -> Self:
-        if not self._bar.disable:
-            self._bar.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if not self._bar.disable:
-            self._bar.stop()
-
-    def note(self, text: str) -> None:
-        self._console.print(Text(printable(text)), soft_wrap=True)
-
-    def show(self, games: int, planned: int, shares: Mapping[str, float]) -> None:
-        leaders = sorted(shares.items(), key=lambda item: -item[1])[:_LEADERS_SHOWN]
-        standings = (
-            "  ".join(f"{name} {percent(share)}" for name, share in leaders) if games else ""
-        )
-        self._bar.update(self._task, completed=games, total=planned, description=standings)
-        if self._bar.disable and (tenths := 10 * games // planned) > self._tenths:
-            self._tenths = tenths
-            self.note(f"{games:,}/{planned:,} games  {standings}")
 
 
 def print_study(summary: Json) -> None:
-    console, design = Console(), summary["design"]
+    console, design = new_console(), summary["design"]
     _say(
         console,
         f"{summary['game']['name']}: {design['games']:,} games in {design['blocks']:,} blocks, "
@@ -123,7 +56,7 @@ def print_study(summary: Json) -> None:
 
 
 def print_replay(replayed: Json) -> None:
-    console = Console()
+    console = new_console()
     played = f"{replayed['games']:,} of {replayed['games_in_file']:,} games played again"
     if replayed["same"]:
         _say(console, f"{played}: the same in every field but the timings.")
@@ -146,7 +79,7 @@ def print_replay(replayed: Json) -> None:
 
 
 def print_comparison(comparison: Json) -> None:
-    console = Console()
+    console = new_console()
     _say(console, f"Paired on {comparison['games']:,} games of the same deals", "bold")
     rows = [
         (

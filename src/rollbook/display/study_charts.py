@@ -7,7 +7,7 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
 from rollbook.canonical import Json
 from rollbook.display.plots import COLOURS, MUTED, literal, new_figure
-from rollbook.display.study import confidence, percent, ranked
+from rollbook.display.study_figures import confidence, percent, ranked
 from rollbook.phrases import shortened
 
 _LONGEST_NAME = 28

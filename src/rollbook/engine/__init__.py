@@ -1,6 +1,6 @@
 """The game contract, matches, logs and replay."""
 
-from rollbook.engine.game import Game, create_game, find_game
+from rollbook.engine.game import Game, create_game
 from rollbook.engine.log_errors import (
     CutOffLogError,
     DivergedError,
@@ -31,7 +31,6 @@ __all__ = [
     "Playback",
     "SealedLogError",
     "create_game",
-    "find_game",
     "log_lines",
     "read_log",
     "replay",

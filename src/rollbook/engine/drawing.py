@@ -12,6 +12,8 @@ from typing import Literal, NamedTuple, TypeAlias
 from rollbook.canonical import canonical, check_text, sha256_hex
 from rollbook.errors import InvalidTypeError, InvalidValueError, shown
 
+__all__ = ["Circle", "Polygon", "Rect", "Shape", "Text", "frame_hash"]
+
 MAX_TEXT_SIZE = 500
 MAX_TEXT_CHARACTERS = 500
 

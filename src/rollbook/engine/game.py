@@ -71,7 +71,7 @@ def create_game(game: Any, options: Mapping[str, Json] | None = None) -> Game:
         if name not in fields:
             has = ", ".join(fields) or "none"
             raise InvalidValueError(f"{kind.__name__} has no option {shown(name)}; it has {has}")
-        values[name] = _as_tuples(value) if _holds_tuples(fields[name]) else value
+        values[name] = as_tuples(value) if _holds_tuples(fields[name]) else value
     try:
         made = (
             kind(**values) if found is kind or not fields else dataclasses.replace(found, **values)
@@ -135,6 +135,10 @@ def usual_seats(game: Game) -> int:
     return int(getattr(game, "usual_seats", 2))
 
 
+def as_tuples(value: Json) -> Any:
+    return tuple(map(as_tuples, value)) if isinstance(value, list) else value
+
+
 def _fields(kind: type) -> list[dataclasses.Field[Any]]:
     if not dataclasses.is_dataclass(kind):
         return []
@@ -143,7 +147,3 @@ def _fields(kind: type) -> list[dataclasses.Field[Any]]:
 
 def _holds_tuples(field: dataclasses.Field[Any]) -> bool:
     return isinstance(field.default, tuple) or "tuple" in str(field.type).lower()
-
-
-def _as_tuples(value: Json) -> Any:
-    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value

@@ -10,7 +10,7 @@ from typing import Any
 
 from rollbook.canonical import Json, sha256_hex
 from rollbook.engine.chain import Chain, Trace
-from rollbook.engine.log_errors import CutOffLogError, EditedLogError, LogError, LogVersionError
+from rollbook.engine.log_errors import EditedLogError, LogError, LogVersionError
 from rollbook.engine.log_text import Lines, LogSource, lines_of
 from rollbook.engine.records import (
     FORMAT,
@@ -66,34 +66,24 @@ class Log:
                         yield number, Entry(n, line["seat"], action, *seen)
                     count += times
 
-    def cut_off_error(self) -> CutOffLogError | None:
-        part = self.private or self
-        if part.ending is not None:
-            return None
-        return CutOffLogError(
-            part.last_line,
-            f"the log is cut off after this line and {part.actions:,} actions: its end is missing. "
-            "Save or download it again",
-        )
 
-
-def read_log(source: LogSource) -> Log:
+def read_log(log: LogSource) -> Log:
     """Read a log from its path, bytes or lines, in constant memory, and check its chain."""
-    lines = lines_of(source)
+    lines = lines_of(log)
     rest = _parsed(lines())
     first = next(rest, None)
     if first is None:
         raise LogError(1, "this is not a Rollbook log: it has no complete header")
-    log = _read_part(first, rest, lines)
-    if log.header.private:
+    checked = _read_part(first, rest, lines)
+    if checked.header.private:
         raise LogError(first[0], "this is a private log alone; put its public log before it")
     if (second := next(rest, None)) is not None:
         if second[1].get("private") is not True:
             raise EditedLogError(second[0], "there is more after the end of the log; remove it")
-        log = replace(log, private=_read_part(second, rest, lines))
+        checked = replace(checked, private=_read_part(second, rest, lines))
     if (extra := next(rest, None)) is not None:
         raise EditedLogError(extra[0], "there is more after the end of the log; remove it")
-    return log
+    return checked
 
 
 def _parsed(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, Line]]:
@@ -212,10 +202,8 @@ def _ending(number: int, line: Line, header: Header, trace: Trace) -> Ending:
     failed = _field(number, line, "failure", dict, NOTHING)
     failure = None
     if failed is not None:
-        error, seat = (
-            _field(number, failed, "error", str),
-            _field(number, failed, "seat", int, NOTHING),
-        )
+        error = _field(number, failed, "error", str)
+        seat = _field(number, failed, "seat", int, NOTHING)
         failure = Failure(error, seat, failed.get("action"))
     return Ending(
         state_hash=_field(number, line, "state_hash", str),

@@ -165,7 +165,15 @@ class Match:
         """The public view, and that seat's own secrets."""
         if type(seat) is not int or seat < 0:  # seat -1 would index the last player's secrets
             seat = _seat_number(seat)
-        return self.game.view(self.state, seat)
+        try:
+            return self.game.view(self.state, seat)
+        except LookupError as error:
+            # Only the game knows whether a newcomer has taken a seat beyond the first ones.
+            if seat < self.seats or seat in self.actors:
+                raise
+            raise InvalidValueError(
+                f"there is no seat {seat}; the match began with seats 0 to {self.seats - 1}"
+            ) from error
 
     def full_view(self) -> dict[str, Json]:
         """The referee's: the whole state, and the seeds, cursors and counters."""
@@ -339,7 +347,7 @@ class Match:
 
 
 def _seat_number(seat: Any) -> int:
-    number = check_whole(seat, "the seat")
+    number = check_whole(seat, "a seat")
     if number < 0:
         raise InvalidValueError(f"the seat is {shown(seat)}; seats are whole numbers from 0")
     return number

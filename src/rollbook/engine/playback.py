@@ -9,13 +9,20 @@ from typing import Any
 from rollbook import plugins
 from rollbook.canonical import Json, canonical
 from rollbook.engine.game import check_invariants, create_game, find_game, loses_options
-from rollbook.engine.log_errors import DivergedError, LogError, LogVersionError, SealedLogError
+from rollbook.engine.log_errors import (
+    CutOffLogError,
+    DivergedError,
+    LogError,
+    LogVersionError,
+    SealedLogError,
+)
 from rollbook.engine.log_reader import Log, read_log
 from rollbook.engine.log_text import LogSource
 from rollbook.engine.match import Match
 from rollbook.engine.records import Entry, Failure
 from rollbook.errors import RollbookError, RuleError, shown
-from rollbook.luck import Mode, mode_from_json
+from rollbook.luck import Mode
+from rollbook.luck.catalogue import mode_from_json
 from rollbook.service import Observer
 
 
@@ -59,7 +66,7 @@ class Playback:
         self._keep = keep
         header = log.header
         if log.seed is None:
-            raise log.cut_off_error() or SealedLogError(
+            raise _cut_off(log) or SealedLogError(
                 log.last_line,
                 f"the chain of {log.actions:,} actions is whole, but the log is still sealed, so "
                 "no roll can be checked. Save it again once the game is over",
@@ -107,7 +114,7 @@ class Playback:
         self._compare_ending(self.log)
         if self.log.private is not None:
             self._compare_ending(self.log.private)
-        if (cut_off := self.log.cut_off_error()) is not None:
+        if (cut_off := _cut_off(self.log)) is not None:
             cut_off.match = self.match
             raise cut_off
 
@@ -164,6 +171,17 @@ class Playback:
             raise DivergedError(part.last_line, f"the final state differs; the runs part {where}")
 
 
+def _cut_off(log: Log) -> CutOffLogError | None:
+    part = log.private or log
+    if part.ending is not None:
+        return None
+    return CutOffLogError(
+        part.last_line,
+        f"the log is cut off after this line and {part.actions:,} actions: its end is missing. "
+        "Save or download it again",
+    )
+
+
 def _game_for(log: Log, game: Any) -> Any:
     header = log.header
     if game is None and header.game not in plugins.installed("game"):
@@ -200,13 +218,9 @@ def _same(one: Json, other: Json) -> bool:
 def _difference(logged: Json, replayed: Json) -> str:
     field = ""
     if isinstance(logged, dict) and isinstance(replayed, dict):
-        names = sorted(logged.keys() | replayed.keys())
-        for name in names:
+        for name in sorted(logged.keys() | replayed.keys()):
             if not _same(logged.get(name), replayed.get(name)):
-                field, logged, replayed = (
-                    f" for {shown(name)}",
-                    logged.get(name),
-                    replayed.get(name),
-                )
+                field = f" for {shown(name)}"
+                logged, replayed = logged.get(name), replayed.get(name)
                 break
     return f"shows {shown(logged, 200)}{field} in the log, and {shown(replayed, 200)} on replay"

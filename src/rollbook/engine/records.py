@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rollbook.canonical import Json
+from rollbook.canonical import Json, to_json
+from rollbook.errors import RollbookError
 
 FORMAT = "rollbook-log"
 FORMAT_VERSION = 1
@@ -58,8 +59,12 @@ class Failure:
 
     @classmethod
     def of(cls, error: BaseException, seat: int | None = None, action: Json = None) -> Failure:
-        text = f"{type(error).__name__}: {error}"
-        return cls(text.encode(errors="backslashreplace").decode(), seat, action)
+        """An action that cannot be logged is left out, since that may be the very fault."""
+        text = f"{type(error).__name__}: {error}".encode(errors="backslashreplace").decode()
+        try:
+            return cls(text, seat, to_json(action))
+        except RollbookError:
+            return cls(text)
 
 
 @dataclass(frozen=True, kw_only=True)

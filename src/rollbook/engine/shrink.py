@@ -16,9 +16,10 @@ from rollbook.engine.match import Match
 from rollbook.engine.playback import Playback
 from rollbook.engine.program import START, TICK, TickGame
 from rollbook.errors import InvalidValueError, InvariantError, RuleError
-from rollbook.luck import Mode, mode_from_json
+from rollbook.luck import Mode
+from rollbook.luck.catalogue import mode_from_json
 
-__all__ = ["Repeat", "Shrunk", "shrink"]
+__all__ = ["Shrunk", "shrink"]
 
 BUDGET = 5_000_000
 """Actions to play in all. It is not a time, so a log shrinks the same way on any machine."""

@@ -40,11 +40,11 @@ def as_mode(mode: str | Mode, *, trusted: bool = True) -> Mode:
     return _build(mode_class(mode) if trusted else _installed(mode), {})
 
 
-def mode_from_json(saved: Json, own_modes: Iterable[type[Mode]] = ()) -> Mode:
+def mode_from_json(saved: Json, modes: Iterable[type[Mode]] = ()) -> Mode:
     """The mode that `Mode.to_json` saved. It is data, so the name is never imported."""
     if not (isinstance(saved, dict) and isinstance(saved.get("parameters"), dict)):
         raise InvalidValueError(f"{shown(saved)} is not a saved mode with a name and parameters")
-    own = [each for each in own_modes if each.name == saved.get("name")]
+    own = [each for each in modes if each.name == saved.get("name")]
     return _build(own[0] if own else _installed(saved.get("name")), saved["parameters"])
 
 

@@ -30,8 +30,8 @@ class Mercy(Mode):
     @property
     def description(self) -> str:
         return (
-            f"After {self.streak} low rolls in a row ({self.highest_low(20)} or less on a d20), "
-            f"the next is at least {self.floor_face(20)}. It gives up independence and raises the "
+            f"After {self.streak} low rolls in a row ({self._highest_low(20)} or less on a d20), "
+            f"the next is at least {self._floor_face(20)}. It gives up independence and raises the "
             "average, and buys relief after a cold run."
         )
 
@@ -39,27 +39,28 @@ class Mercy(Mode):
     def parameters(self) -> dict[str, Json]:
         return {"floor": str(self.floor), "low": str(self.low), "streak": self.streak}
 
-    def highest_low(self, sides: int) -> int:
-        numerator, denominator = self._low
-        return sides * numerator // denominator
-
-    def floor_face(self, sides: int) -> int:
-        numerator, denominator = self._floor
-        return max(1, -(-sides * numerator // denominator))
-
     def pick(self, source: Uniform, sides: int, player: str, counters: Counters) -> int:
         face = source.roll(sides)
         if counters.get("lows", 0) < self.streak:
             return face
-        return max(face, self.floor_face(sides))
+        return max(face, self._floor_face(sides))
 
     def note(self, face: int, sides: int, player: str, counters: Counters) -> None:
         lows = counters.get("lows", 0)
-        counters["lows"] = lows + 1 if lows < self.streak and face <= self.highest_low(sides) else 0
+        goes_on = lows < self.streak and face <= self._highest_low(sides)
+        counters["lows"] = lows + 1 if goes_on else 0
 
     def odds(self, face: int, sides: int, player: str, counters: Counters) -> Fraction:
-        floor = 1 if counters.get("lows", 0) < self.streak else self.floor_face(sides)
+        floor = 1 if counters.get("lows", 0) < self.streak else self._floor_face(sides)
         return Fraction(0 if face < floor else floor if face == floor else 1, sides)
+
+    def _highest_low(self, sides: int) -> int:
+        numerator, denominator = self._low
+        return sides * numerator // denominator
+
+    def _floor_face(self, sides: int) -> int:
+        numerator, denominator = self._floor
+        return max(1, -(-sides * numerator // denominator))
 
     @functools.cached_property
     def _low(self) -> tuple[int, int]:

@@ -9,10 +9,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rollbook.canonical import Json, to_json
+from rollbook.canonical import Json
 from rollbook.checks.report import crashes_again
 from rollbook.engine import Failure, Match
-from rollbook.errors import InvalidValueError, RollbookError
+from rollbook.engine.program import TICK
+from rollbook.errors import InvalidValueError
 from rollbook.files import write_whole
 from rollbook.luck.catalogue import mode_class
 from rollbook.printable import printable_lines
@@ -34,10 +35,7 @@ class Crash(Exception):
     ) -> None:
         super().__init__(error)
         self.match, self.error, self.headline = match, error, headline
-        try:
-            self.failure = Failure.of(error, seat, to_json(action))
-        except RollbookError:  # the fault was that the action cannot be logged
-            self.failure = Failure.of(error)
+        self.failure = Failure.of(error, seat, action)
 
 
 class Recorder:
@@ -125,7 +123,7 @@ def _holds(path: Path) -> str:
 
 
 def _has_begun(match: Match) -> bool:
-    return any(entry.action != "tick" for entry in match.entries())
+    return any(entry.action != TICK for entry in match.entries())
 
 
 def _check_writable(path: Path) -> None:

@@ -20,7 +20,7 @@ from rollbook.errors import InvalidValueError
 from rollbook.luck.catalogue import mode_class
 from rollbook.play import daily
 from rollbook.play.recording import Crash, Recorder
-from rollbook.play.review import FAULTS
+from rollbook.play.review import refuse_unless_faulty
 from rollbook.play.stepping import watch_in_terminal
 from rollbook.play.terminal import play_in_terminal
 from rollbook.play.text import scores
@@ -68,14 +68,13 @@ class Sitting:
             modes = [mode_class(self.mode)] if self.mode else []
             timeline = Timeline(Playback(log, self.game, modes=modes))
         except LogError as error:
-            if type(error) not in FAULTS:
-                raise InvalidValueError(printable_lines(f"{log}: {error}")) from error
+            refuse_unless_faulty(log, error)
             print(printable_lines(f"{log}: {error}"), file=sys.stderr)
             return 1
         game = timeline.match.game
         if isinstance(game, TickGame):
             self._refuse(game.name, "seat")
-            from rollbook.play.window import watch_in_window
+            from rollbook.play.watching import watch_in_window
 
             with self._frames_file(log) as frames:
                 watch_in_window(game, timeline, frames)
@@ -132,10 +131,8 @@ class Sitting:
         if match.state.board is None:
             return
         result, day = match.result(), daily.day_of(match)
-        run = printable_lines(match.game.name) + (
-            "" if day is None else f", the daily run of {day}"
-        )
-        print(f"{run}: {'left unfinished' if result is None else scores(result, ())}")
+        name, run = printable_lines(match.game.name), f", the daily run of {day}" if day else ""
+        print(f"{name}{run}: {'left unfinished' if result is None else scores(result, ())}")
         if not self.daily:
             options = options_of(match.game) | {"board": match.state.board}
             flags = [f"--option={name}={canonical(value)}" for name, value in options.items()]

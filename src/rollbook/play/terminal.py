@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rollbook.bots import bot_stream, create_bot
-from rollbook.bots.playing import MAX_CANDIDATES
+from rollbook.bots.playing import MAX_CANDIDATES, checked_candidates
 from rollbook.canonical import canonical, to_json
-from rollbook.checks.returns import as_action, candidates, options_for
+from rollbook.checks.returns import as_action, options_for
 from rollbook.engine import Match
 from rollbook.errors import RollbookError, RuleError
 from rollbook.play.menu import Quit, ask, choose
@@ -66,7 +66,7 @@ class _Table:
             for seat, name in enumerate(bot_names)
             if name is not None
         }
-        self._refusals: dict[int, Counter[str]] = {}
+        self._rejections: dict[int, Counter[str]] = {}
         """Why each bot's candidates were refused on its latest turn."""
 
     def play(self) -> list[float]:
@@ -106,13 +106,13 @@ class _Table:
     def _bot_plays(self, seat: int) -> bool:
         if seat not in self._match.actors:
             return False
-        refusals = self._refusals[seat] = Counter()
+        rejections = self._rejections[seat] = Counter()
         before = self._match.player_view(self._seat)
         for action in itertools.islice(self._offers(seat), MAX_CANDIDATES):
             try:
                 self._act(seat, action)
             except RuleError as refusal:
-                refusals[refusal.reason] += 1
+                rejections[refusal.reason] += 1
                 continue
             self._tell(seat, before)
             return True
@@ -122,7 +122,7 @@ class _Table:
         bot, stream = self._bots[seat]
         view = self._match.player_view(seat)
         try:
-            for candidate in candidates(bot(view, stream), "it"):
+            for candidate in checked_candidates(bot(view, stream), "it"):
                 yield as_action(candidate, "it")
         except Exception as error:
             # A bot may rest on the game's options, whose faults are not its own.
@@ -133,7 +133,7 @@ class _Table:
     def _why_stuck(self, seat: int) -> str:
         if seat not in self._bots:
             return f"nobody sits in seat {seat}"
-        commonest = self._refusals[seat].most_common(3)
+        commonest = self._rejections[seat].most_common(3)
         reasons = ", ".join(inline(reason) for reason, _ in commonest)
         why = f"had every move refused ({reasons})" if reasons else "offered no move"
         return f"the bot in {self._names[seat]} {why}"

@@ -1,4 +1,4 @@
-"""Playing and watching a tick game in a window."""
+"""Playing a tick game in a window."""
 
 from __future__ import annotations
 
@@ -12,15 +12,12 @@ from rollbook.engine import Match
 from rollbook.engine.drawing import Frame
 from rollbook.engine.program import START, TICK, TickGame
 from rollbook.errors import InvalidValueError, RuleError, shown
+from rollbook.play.events import closes, is_click, key_of
 from rollbook.play.pacing import Pacer
 from rollbook.play.recording import Crash, Recorder
 from rollbook.play.screen import Screen, open_screen
-from rollbook.play.timeline import Timeline
 
 ARROW_BY_LETTER = {"a": "left", "d": "right", "w": "up", "s": "down"}
-SEEK_SECONDS = 5
-SPEEDS = (0.25, 0.5, 1, 2, 4, 8)
-WATCH_KEYS = "Space: pause    Left, Right: seek    Up, Down: speed    , . step"
 
 
 def play_in_window(
@@ -60,7 +57,7 @@ class _Live:
         while not match.over:
             elapsed = screen.wait()
             events = pygame.event.get()
-            if any(map(_closes, events)):
+            if any(map(closes, events)):
                 return False
             for action in (action for event in events for action in self._actions(event)):
                 self._act(action)
@@ -76,16 +73,16 @@ class _Live:
 
     def ask_again(self) -> bool | None:
         """Whether to keep the board for another run. None for no other run."""
-        while not _closes(event := pygame.event.wait(250)):
-            if (key := _key(event, pygame.KEYDOWN)) in ("return", "enter", "r"):
+        while not closes(event := pygame.event.wait(250)):
+            if (key := key_of(event, pygame.KEYDOWN)) in ("return", "enter", "r"):
                 return key == "r"
             self._show(new=False)
         return None
 
     def _actions(self, event: pygame.Event) -> Iterator[Json]:
         keys = self._program.keys
-        down, up = _key(event, pygame.KEYDOWN), _key(event, pygame.KEYUP)
-        clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
+        down, up = key_of(event, pygame.KEYDOWN), key_of(event, pygame.KEYUP)
+        clicked = is_click(event)
         key = down if down in keys else ARROW_BY_LETTER.get(down or "")
         if self._match.state.board is None and (clicked or down in ("space", "return", "enter")):
             yield START
@@ -147,85 +144,6 @@ def _blaming_last_action(match: Match, error: Exception) -> Crash:
     return Crash(before, error, 0, entries[-1].action)
 
 
-def watch_in_window(game: TickGame, timeline: Timeline, frames: TextIO | None) -> None:
-    """Show a log. With `frames`, show each frame once, as fast as they come, and close."""
-    with open_screen(f"{game.name} (replay)", game.program.size, frames) as screen:
-        viewer = _Viewer(timeline, screen, game.program.rate)
-        if frames is None:
-            viewer.watch()
-        else:
-            viewer.show_every_frame()
-
-
-class _Viewer:
-    def __init__(self, timeline: Timeline, screen: Screen, rate: int) -> None:
-        self._timeline, self._screen, self._rate = timeline, screen, rate
-        self._paused = False
-        self._speed = SPEEDS.index(1)
-
-    def watch(self) -> None:
-        timeline, screen = self._timeline, self._screen
-        pygame.key.set_repeat(300, 60)
-        pacer = Pacer(self._rate)
-        timeline.seek(timeline.start - self._rate // 2)  # nobody wants to watch the wait
-        self._show()
-        screen.wait()
-        while True:
-            elapsed, before, events = screen.wait(), timeline.moment, pygame.event.get()
-            if any(map(_closes, events)):
-                return
-            for event in events:
-                self._obey(event)
-            if not self._paused:
-                timeline.seek(timeline.moment + pacer.ticks_in(elapsed, SPEEDS[self._speed]))
-            if events or timeline.moment != before:
-                self._show()
-
-    def show_every_frame(self) -> None:
-        timeline = self._timeline
-        for moment in range(timeline.last + 1):
-            if any(map(_closes, pygame.event.get())):
-                return
-            timeline.seek(moment)
-            self._show()
-            self._screen.note_frame(timeline.match.action_count())
-
-    def _obey(self, event: pygame.Event) -> None:
-        timeline, key = self._timeline, _key(event, pygame.KEYDOWN)
-        leap = SEEK_SECONDS * self._rate
-        moves = {"left": -leap, "right": leap, ",": -1, ".": 1}
-        moves |= {"home": -timeline.last, "end": timeline.last}
-        pressed = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
-        dragged = event.type == pygame.MOUSEMOTION and event.buttons[0]
-        if key in moves:
-            timeline.seek(timeline.moment + moves[key])
-            self._paused |= key in (",", ".")
-        elif key in ("space", "p"):
-            self._paused = not self._paused
-        elif key in ("up", "down"):
-            self._speed = max(0, min(len(SPEEDS) - 1, self._speed + (1 if key == "up" else -1)))
-        elif (pressed or dragged) and (along := self._screen.along_bar(event.pos)) is not None:
-            timeline.seek(round(along * timeline.last))
-
-    def _show(self) -> None:
-        timeline = self._timeline
-        ended = timeline.moment == timeline.last
-        status = f"{self._time(timeline.moment)} / {self._time(timeline.last)}"
-        if ended and timeline.warning:
-            status += f"   {timeline.warning}"
-        elif self._paused or ended:
-            status += f"   {'ended' if ended else 'paused'}"
-        elif SPEEDS[self._speed] != 1:
-            status += f"   ×{SPEEDS[self._speed]}"
-        progress = timeline.moment / max(1, timeline.last)
-        self._screen.show(timeline.match.public_view(), status, WATCH_KEYS, progress)
-        pygame.display.set_caption(f"{timeline.match.game.name} (replay): {status}")
-
-    def _time(self, moment: int) -> str:
-        minutes, tenths = divmod(moment * 10 // self._rate, 600)
-        return f"{minutes}:{tenths // 10:02}.{tenths % 10}"
-
-
 def _check_keys(keys: tuple[str, ...]) -> None:
     """A name that pygame spells another way would be a key that never works."""
     for key in keys:
@@ -238,11 +156,3 @@ def _check_keys(keys: tuple[str, ...]) -> None:
         if key != spelled or not key:
             mend = repr(spelled) if spelled else "a name such as 'left', 'space' or 'z'"
             raise InvalidValueError(f"there is no key called {shown(key)}; use {mend}")
-
-
-def _key(event: pygame.Event, kind: int) -> str | None:
-    return pygame.key.name(event.key) if event.type == kind else None
-
-
-def _closes(event: pygame.Event) -> bool:
-    return event.type == pygame.QUIT or _key(event, pygame.KEYDOWN) == "escape"

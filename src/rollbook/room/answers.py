@@ -6,12 +6,21 @@ from msgspec import Meta
 
 
 class Die(TypedDict):
-    """One die drawn. Flags such as rerolled, exploded or success appear only when true."""
+    """One die drawn. The flags after `kept` appear only when true."""
 
     sides: int
     face: int
     value: int
+    term: int
+    label: NotRequired[str]
+    repeat: NotRequired[int]
     kept: bool
+    fate: NotRequired[bool]
+    rerolled: NotRequired[bool]
+    exploded: NotRequired[bool]
+    extra: NotRequired[bool]
+    success: NotRequired[bool]
+    failure: NotRequired[bool]
 
 
 class Entry(TypedDict):
@@ -25,15 +34,27 @@ class Entry(TypedDict):
     player: NotRequired[int]
     name: NotRequired[str]
     at: NotRequired[Annotated[int, Meta(description="Milliseconds since 1970, UTC.")]]
+    after: NotRequired[Annotated[int, Meta(description="The public seq before a hidden roll.")]]
     visibility: NotRequired[str]
     expression: NotRequired[str]
     label: NotRequired[str]
+    repeat: NotRequired[int]
     total: NotRequired[int]
     text: NotRequired[str]
     totals: NotRequired[list[int]]
     dice: NotRequired[list[Die]]
     mode: NotRequired[str]
+    parameters: NotRequired[dict[str, Any]]
+    sides: NotRequired[int]
+    count: NotRequired[int]
     counts: NotRequired[list[int]]
+    roll: NotRequired[Annotated[dict[str, Any], Meta(description="The roll that was revealed.")]]
+    verified: NotRequired[bool]
+    locked: NotRequired[bool]
+    players_roll_hidden: NotRequired[bool]
+    charts_on_tv: NotRequired[bool]
+    removed: NotRequired[int]
+    keep: NotRequired[bool]
 
 
 class Feed(TypedDict):
@@ -41,6 +62,7 @@ class Feed(TypedDict):
     more: bool
     hidden: NotRequired[list[Entry]]
     more_hidden: NotRequired[bool]
+    revealed: NotRequired[list[int]]
 
 
 class Seat(TypedDict):
@@ -136,6 +158,9 @@ class Reading(TypedDict):
 class Error(TypedDict):
     code: str
     message: str
+    position: NotRequired[int]
+    suggestion: NotRequired[str | None]
+    retry_after: NotRequired[int]
 
 
 class Refused(TypedDict):

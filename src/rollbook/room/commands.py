@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 import asyncio
-import unicodedata
 from dataclasses import dataclass
 
 from rollbook import clock
 from rollbook.canonical import Json
 from rollbook.errors import RollbookError
 from rollbook.games.dice_room import OWNER
-from rollbook.luck import MODES, Mode, create_mode
+from rollbook.games.dice_room.rolling import TOO_MANY_DICE
+from rollbook.luck import Mode, create_mode
+from rollbook.luck.catalogue import MODES
 from rollbook.room import credentials, requests
-from rollbook.room.entries import Entry, answer_for
+from rollbook.room.entries import Entry, answer_for, is_void
 from rollbook.room.lobby import Lobby
 from rollbook.room.refusal import Refusal, bad_request
 from rollbook.room.room import Command, Room
 from rollbook.room.store import Row
 from rollbook.room.table import Table
+from rollbook.room.text import one_line, player_name, unlike, without_controls
 
 WEIGHT_OF_TOO_LARGE = 400_000
 """A roll that is too large is not kept, but its dice were drawn all the same."""
+_NOT_REVEALED = ("seq", "after", "at", "kind")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,16 +63,16 @@ class Actor:
 def roll_action(roll: requests.Roll) -> dict[str, Json]:
     action: dict[str, Json] = {
         "kind": "roll",
-        "expression": requests.without_controls(roll.expression),
+        "expression": without_controls(roll.expression),
         "visibility": roll.visibility,
     }
-    if label := requests.one_line(roll.label or ""):
+    if label := one_line(roll.label or ""):
         action["label"] = label
     return {**action, "repeat": roll.repeat} if roll.repeat > 1 else action
 
 
 def join_action(join: requests.Join) -> dict[str, Json]:
-    return {"kind": "join", "name": requests.player_name(join.name), "salt": join.salt or ""}
+    return {"kind": "join", "name": player_name(join.name), "salt": join.salt or ""}
 
 
 def chosen_mode(name: str, choice: requests.ModeChoice | None = None) -> Mode:
@@ -98,7 +101,7 @@ async def join(lobby: Lobby, room: Room, request: requests.Join, token_hash: str
         if len(seated) >= (most := lobby.limits.players_a_room) or len(players) >= 10 * most:
             raise Refusal(409, "room_full", f"this room has its limit of {most} players")
         _check_space(lobby, table, None)
-        return len(players), {**action, "name": _unlike(action["name"], seated)}
+        return len(players), {**action, "name": unlike(action["name"], seated)}
 
     return (await room.submit(Command(prepare, grants=token_hash))).seat
 
@@ -127,15 +130,10 @@ def reveal_request(seq: int) -> str:
     return f"reveal/{seq}"
 
 
-_NOT_REVEALED = ("seq", "after", "at", "kind")
-
-
 def _weight(result: Row | RollbookError) -> int:
     if isinstance(result, Row):
-        return (
-            WEIGHT_OF_TOO_LARGE if result.outcome.endswith('"void":true}') else len(result.outcome)
-        )
-    return WEIGHT_OF_TOO_LARGE if getattr(result, "reason", "") == "too many dice" else 0
+        return WEIGHT_OF_TOO_LARGE if is_void(result) else len(result.outcome)
+    return WEIGHT_OF_TOO_LARGE if getattr(result, "reason", "") == TOO_MANY_DICE else 0
 
 
 def _check_space(lobby: Lobby, table: Table, hiding_seat: int | None) -> None:
@@ -147,15 +145,3 @@ def _check_space(lobby: Lobby, table: Table, hiding_seat: int | None) -> None:
         used, most = own["hidden"] + own["blind"], lobby.limits.hidden_rolls_a_seat
     if used >= most:
         raise Refusal(409, "log_full", f"the limit of {most:,} is reached; open a new room")
-
-
-def _unlike(name: str, taken: list[str]) -> str:
-    """Names carry no power, but a second Ann should not pass for the first."""
-
-    def plain(text: str) -> str:
-        folded = unicodedata.normalize("NFKC", text).casefold()
-        return "".join(each for each in folded if unicodedata.category(each) != "Cf")
-
-    in_use = set(map(plain, taken))
-    candidates = (name, *(f"{name} ({number})" for number in range(2, len(taken) + 2)))
-    return next(each for each in candidates if plain(each) not in in_use)

@@ -49,6 +49,11 @@ def answer_for(row: Row, players: Players) -> Entry:
     return entry
 
 
+def is_void(row: Row) -> bool:
+    """Every roll is asked, so its outcome is not parsed. Canonical JSON puts this key last."""
+    return row.outcome.endswith('"void":true}')
+
+
 def hidden_rows(store: Store, code: str, seat: int, after: int) -> Iterator[Row]:
     """The hidden rolls that `seat` may see, after the `seq` that it knows them by."""
     if seat == OWNER:

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import codecs
-import unicodedata
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
-from rollbook.errors import shown
 from rollbook.games.dice_room.rolling import MAX_BATCH, MAX_BATCH_SIDES, MAX_REPEAT
 from rollbook.room.limits import MAX_LABEL, MAX_NAME, MAX_PAGE_ENTRIES
 from rollbook.room.refusal import bad_request
@@ -17,6 +15,7 @@ from rollbook.room.refusal import bad_request
 T = TypeVar("T")
 
 Count = Annotated[int, Meta(ge=0, le=2**53)]
+PageSize = Annotated[int, Meta(ge=1, description=f"At most {MAX_PAGE_ENTRIES:,} are sent.")]
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME)]
 Salt = Annotated[
     str, Meta(max_length=128, description="Random text that becomes part of this seat's streams.")
@@ -25,11 +24,6 @@ RequestId = Annotated[str, Meta(min_length=1, max_length=128)] | int
 Seed = Annotated[str, Meta(max_length=1_000)] | int
 Expression = Annotated[str, Meta(description="Dice notation.", examples=["4d6kh3", "1d20+5"])]
 ModeName = Annotated[str, Meta(description="pure, bag, mercy or cinematic", examples=["mercy"])]
-
-# These reorder the text that follows them, which could make a line of the feed lie.
-_DIRECTION_OVERRIDES = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
-_CONTROLS = (*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029)
-_AS_SPACES = dict.fromkeys([*_CONTROLS, *_DIRECTION_OVERRIDES], " ")
 
 
 class Body(Struct, forbid_unknown_fields=True, kw_only=True):
@@ -108,9 +102,7 @@ class LiveQuery(Struct, kw_only=True):
 
 
 class FeedQuery(LiveQuery, kw_only=True):
-    limit: Annotated[int, Meta(ge=1, description=f"At most {MAX_PAGE_ENTRIES:,} are sent.")] = (
-        MAX_PAGE_ENTRIES
-    )
+    limit: PageSize = MAX_PAGE_ENTRIES
     hidden_after: Count = 0
 
 
@@ -147,21 +139,3 @@ def checked(value: Any, kind: type[T], *, from_text: bool = False) -> T:
         return msgspec.convert(value, kind, strict=not from_text)
     except msgspec.ValidationError as error:
         raise bad_request(str(error).replace("`$.", "`")) from None
-
-
-def one_line(text: str) -> str:
-    """A name or a label with its white space tidied, and nothing that steers a screen."""
-    spaced = " ".join(text.translate(_DIRECTION_OVERRIDES).split())
-    return "".join(character for character in spaced if unicodedata.category(character) != "Cc")
-
-
-def without_controls(expression: str) -> str:
-    """Spaces take their places, so that no digits are joined and an error's position holds."""
-    return expression.translate(_AS_SPACES)
-
-
-def player_name(text: str) -> str:
-    name = one_line(text)
-    if all(unicodedata.category(character)[0] in "CZ" for character in name):
-        raise bad_request(f"the name {shown(text)} is blank; type one that others will know")
-    return name

@@ -6,7 +6,6 @@ import asyncio
 import contextlib
 import itertools
 import json
-from collections import deque
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -17,7 +16,8 @@ from rollbook.errors import RollbookError
 from rollbook.games.dice_room import OWNER
 from rollbook.room import wire
 from rollbook.room.entries import Entry, Players, entry_for, hidden_rows, page
-from rollbook.room.limits import MAX_PAGE_BYTES, MAX_PAGE_ENTRIES
+from rollbook.room.limits import MAX_PAGE_ENTRIES
+from rollbook.room.recent import RecentFrames
 from rollbook.room.refusal import Refusal, bad_token, no_such_room, unavailable
 from rollbook.room.statistics import Statistics
 from rollbook.room.store import ConflictError, RoomRecord, Row, Store
@@ -26,7 +26,6 @@ from rollbook.room.table import Table
 MAX_WAITING = 5_000
 MAX_A_COMMIT = 256
 ATTEMPTS = 50
-RECENT_FRAMES = 128
 SLICE_SECONDS = 0.005
 """How long a room may compute before the other rooms get a turn."""
 LARGE_SNAPSHOT_BYTES = 100_000
@@ -69,9 +68,7 @@ class Room:
         self._reads_begun = self._last_read = 0
         self._waiting: list[tuple[Command, asyncio.Future[Row]]] = []
         self._writing: asyncio.Task[None] | None = None
-        self._recent: deque[str] = deque()
-        """The frames of the latest public entries, up to `seq`."""
-        self._recent_bytes = 0
+        self._recent = RecentFrames()
         self._publish(table, None)
 
     @property
@@ -108,10 +105,7 @@ class Room:
 
     def recent_frames(self, after: int) -> list[str] | None:
         """The public entries after `after`, ready to send, or None if the store must be asked."""
-        missing = self.seq - after
-        if missing > len(self._recent):
-            return None
-        return list(itertools.islice(reversed(self._recent), missing))[::-1]
+        return self._recent.last(self.seq - after)
 
     async def public_page(
         self, after: int, limit: int = MAX_PAGE_ENTRIES
@@ -236,10 +230,10 @@ class Room:
         self.seq, self.hidden_seq = match.action_count(), match.action_count(private=True)
         self.position = table.position
         if rows is None and public_news:
-            self._recent, self._recent_bytes = deque(), 0
+            self._recent = RecentFrames()
         for row in rows or ():
             if not row.private:
-                self._remember(wire.frame(entry_for(None, row, self.players)))
+                self._recent.add(wire.frame(entry_for(None, row, self.players)))
         if public_news or hidden_news:
             # A turn later, so that a roller's answer is ready to leave in the same packet.
             asyncio.get_running_loop().call_soon(self._wake_listeners)
@@ -248,21 +242,14 @@ class Room:
         for listener in self.listeners:
             listener.wake()
 
-    def _remember(self, frame: str) -> None:
-        self._recent.append(frame)
-        self._recent_bytes += len(frame)
-        while len(self._recent) > RECENT_FRAMES or self._recent_bytes > MAX_PAGE_BYTES:
-            self._recent_bytes -= len(self._recent.popleft())
-
 
 def _play(table: Table, command: Command, done: dict[str | None, Row], rows: list[Row]) -> Row:
     if command.by is not None and command.by not in table.seats:
         raise bad_token()
     earlier = done.get(command.request) if command.request else None
     if earlier is not None:
-        content = {
-            name: value for name, value in json.loads(earlier.action).items() if name != "at"
-        }
+        content = json.loads(earlier.action)
+        del content["at"]
         if command.content is not None and content != command.content:
             raise Refusal(409, "id_reused", "this id was used for something else; use a new one")
         return earlier

@@ -10,7 +10,7 @@ import asyncio
 import itertools
 
 from rollbook.audit import Audit
-from rollbook.room import sums, wire
+from rollbook.room import threads, wire
 from rollbook.room.refusal import no_such_room
 from rollbook.room.store import RoomRecord, Store
 from rollbook.room.table import Table
@@ -48,10 +48,10 @@ class _Follower:
         async with self._turn:
             while (behind := reached - self._table.position) > 0:
                 self._report = b""
-                await sums.long(self._follow, min(behind, ROWS_A_TURN))
+                await threads.long(self._follow, min(behind, ROWS_A_TURN))
                 if reached - self._table.position == behind:
                     raise no_such_room()
-            self._report = self._report or await sums.long(self._encode)
+            self._report = self._report or await threads.long(self._encode)
             return self._report
 
     def _encode(self) -> bytes:

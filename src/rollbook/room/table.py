@@ -11,7 +11,7 @@ from rollbook.canonical import Json, canonical
 from rollbook.engine import Match
 from rollbook.errors import RollbookError
 from rollbook.games.dice_room import DiceRoom
-from rollbook.luck import mode_from_json
+from rollbook.luck.catalogue import mode_from_json
 from rollbook.room.limits import MAX_DEVICES_A_SEAT
 from rollbook.room.store import RoomRecord, Row, Snapshot, Store, StoreError
 from rollbook.service import Observer
@@ -52,12 +52,9 @@ class Table:
             except (RollbookError, ValueError, LookupError, TypeError):
                 log.warning("Room %s has a bad snapshot; replaying its actions", record.code)
                 table = cls(record)
-        table.catch_up(store)
+        for row in store.tail(record.code, table.position):
+            table.follow(row)
         return table
-
-    def catch_up(self, store: Store) -> None:
-        for row in store.tail(self.code, self.position):
-            self.follow(row)
 
     def play(
         self,

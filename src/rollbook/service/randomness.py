@@ -9,8 +9,8 @@ from typing import Any, Self, TypeAlias, TypeVar
 from rollbook.canonical import Json, to_json
 from rollbook.entropy import fresh_seed
 from rollbook.errors import InvalidValueError, RollbookError, shown
-from rollbook.luck import Mode, mode_from_json
-from rollbook.luck.catalogue import as_mode
+from rollbook.luck import Mode
+from rollbook.luck.catalogue import as_mode, mode_from_json
 from rollbook.service.game_rng import GameRng
 from rollbook.service.journal import Journal
 from rollbook.service.source import Observer, Source
@@ -162,7 +162,7 @@ class RandomnessService:
     def restore(cls, snapshot: Json, *, modes: Iterable[type[Mode]] = ()) -> Self:
         """A service that goes on where the snapshot's stood. `modes` are your own mode classes."""
         service = cls("")
-        service._load(snapshot, own_modes=tuple(modes))
+        service._load(snapshot, tuple(modes))
         return service
 
     def __repr__(self) -> str:
@@ -183,7 +183,7 @@ class RandomnessService:
     def _mode_classes(self) -> tuple[type[Mode], ...]:
         return tuple(type(mode) for settings in self._modes.values() for mode in settings.values())
 
-    def _load(self, snapshot: Json, own_modes: tuple[type[Mode], ...]) -> None:
+    def _load(self, snapshot: Json, modes: tuple[type[Mode], ...]) -> None:
         try:
             if snapshot["version"] != SNAPSHOT_VERSION:
                 raise InvalidValueError(
@@ -195,7 +195,7 @@ class RandomnessService:
             self._games, self._modes = {}, {None: {None: as_mode("pure")}}
             for each in snapshot["modes"]:
                 settings = self._modes.setdefault(each["game_id"], {})
-                settings[each["purpose"]] = mode_from_json(each["mode"], own_modes)
+                settings[each["purpose"]] = mode_from_json(each["mode"], modes)
             for each in snapshot["streams"]:
                 self.stream(each["game_id"], each["purpose"]).seek(each["cursor"])
             for each in snapshot["counters"]:

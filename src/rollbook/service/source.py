@@ -64,6 +64,10 @@ class Source:
         return self._stream.cursor
 
     @property
+    def algorithm(self) -> str:
+        return self._stream.algorithm
+
+    @property
     def mode(self) -> Mode:
         return self._mode
 

@@ -18,7 +18,7 @@ from rollbook.audit.auditor import Audit, Progress, audit_log
 from rollbook.audit.die import die_for
 from rollbook.audit.record.cells import folded
 from rollbook.audit.record.guess import FacesSeen
-from rollbook.audit.record.table import Entry, Table
+from rollbook.audit.record.table import RecordedRoll, Table
 from rollbook.audit.record.text import RecordError, Sheet
 from rollbook.audit.report import Report
 from rollbook.errors import InvalidValueError
@@ -49,7 +49,7 @@ def audit_file(
             return _audit_table(Table(sheet, named_die), progress)
         if die is not None:
             raise InvalidValueError("a log names its own dice, so leave out --die")
-        return audit_log(file, game, modes, progress=progress).report(finished=True)
+        return audit_log(file, game, modes=modes, progress=progress).report(finished=True)
 
 
 @contextmanager
@@ -67,28 +67,27 @@ def _rereadable(path: Path) -> Iterator[Path]:
 def _audit_table(table: Table, progress: Progress | None) -> Report:
     """The table is read twice: to check it and learn its die and players, and to audit it."""
     faces, spellings, rows = FacesSeen(), Counter[str](), 0
-    for entry in _watched(table.entries(), None, progress):
+    for roll in _watched(table.rolls(), None, progress):
         rows += 1
-        if entry.die is None:
-            faces.add(entry.line, entry.face, entry.times)
-        if len(spellings) < _SPELLINGS_KEPT or entry.player in spellings:
-            spellings[entry.player] += 1
+        if roll.die is None:
+            faces.add(roll.line, roll.face, roll.times)
+        if len(spellings) < _SPELLINGS_KEPT or roll.player in spellings:
+            spellings[roll.player] += 1
     guess = die_for(faces.sides()) if faces else None
     # Each player goes by their commonest spelling.
     players = {_player_key(name): name for name, _ in reversed(spellings.most_common())}
 
-    def whose(entry: Entry) -> tuple[Any, str]:
-        name = _player_key(entry.player)
-        return entry.die or guess, players.get(name, name)
+    def whose(roll: RecordedRoll) -> tuple[Any, str]:
+        name = _player_key(roll.player)
+        return roll.die or guess, players.get(name, name)
 
     audit, listed = Audit(), dict[object, int]()
-    for (kind, player), entries in itertools.groupby(
-        _watched(table.entries(), rows, progress), whose
-    ):
+    again = _watched(table.rolls(), rows, progress)
+    for (kind, player), rolls in itertools.groupby(again, whose):
         if not table.of_counts:
-            audit.add(kind, (entry.face for entry in entries), player or None)
+            audit.add(kind, (roll.face for roll in rolls), player or None)
             continue
-        for line, _, _, face, times in entries:
+        for line, _, _, face, times in rolls:
             if (first := listed.setdefault((kind.name, player, face), line)) != line:
                 raise RecordError(
                     line,
@@ -112,9 +111,9 @@ def _player_key(name: str) -> str:
 
 
 def _watched(
-    entries: Iterator[Entry], total: int | None, progress: Progress | None
-) -> Iterator[Entry]:
-    for done, entry in enumerate(entries):
+    rolls: Iterator[RecordedRoll], total: int | None, progress: Progress | None
+) -> Iterator[RecordedRoll]:
+    for done, roll in enumerate(rolls):
         if progress is not None and not done % _ROWS_A_STEP:
             progress(done, total)
-        yield entry
+        yield roll

@@ -23,7 +23,7 @@ MAX_NAME = 200
 _FOOTERS = ("total", "totals", "grand total", "sum")
 
 
-class Entry(NamedTuple):
+class RecordedRoll(NamedTuple):
     line: int
     die: Die | None
     """None where neither the table nor the caller names one."""
@@ -49,7 +49,7 @@ class Table:
             for column in range(layout.width)
         }
 
-    def entries(self) -> Iterator[Entry]:
+    def rolls(self) -> Iterator[RecordedRoll]:
         layout = self._layout
         for line in self._data():
             try:
@@ -65,7 +65,7 @@ class Table:
                         face = self._number(line, column, "face")
                         if die is not None and count:
                             die[face]  # refuses a face that the die cannot show
-                        yield Entry(line.number, die, player, face, count)
+                        yield RecordedRoll(line.number, die, player, face, count)
             except RollbookError as error:
                 raise RecordError(line.number, str(error)) from None
 

@@ -22,6 +22,7 @@ MAX_TOTAL = 2**53
 MAX_BATCH = 10_000
 MAX_BATCH_SIDES = 1_000
 
+TOO_MANY_DICE = "too many dice"
 TOO_LARGE = (
     f"one roll may have {MAX_DICE:,} dice, {MAX_LABEL_CHARACTERS:,} characters of labels on them, "
     "and a total within 2^53; roll fewer"
@@ -50,7 +51,7 @@ def roll(state: State, seat: int, action: Action, rng: GameRng) -> dict[str, Jso
     except NotationError as error:
         raise RuleError("bad notation", error.message) from error
     if not _passes_a_trial(text, repeat):
-        raise RuleError("too many dice", TOO_LARGE)
+        raise RuleError(TOO_MANY_DICE, TOO_LARGE)
     source = _source(state, seat, visibility_of(action), rng)
     return {**(_rolled(expression, repeat, source) or {"void": True}), "mode": source.mode.name}
 

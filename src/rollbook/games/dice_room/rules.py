@@ -9,7 +9,8 @@ from rollbook.canonical import Json, to_json
 from rollbook.errors import RollbookError, RuleError, shown
 from rollbook.games.dice_room import rolling
 from rollbook.games.dice_room.fields import Action, State, field, number
-from rollbook.luck import MODES, create_mode
+from rollbook.luck import create_mode
+from rollbook.luck.catalogue import MODES
 from rollbook.service import GameRng
 
 OWNER = 0

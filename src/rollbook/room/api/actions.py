@@ -50,7 +50,9 @@ async def delete(call: Call) -> dict[str, bool]:
 
 OPERATIONS = (
     Operation("POST", f"{ROOM}/rolls", roll, requests.Roll, answers.Entry, "seat"),
-    Operation("POST", f"{ROOM}/batches", roll_batch, requests.Batch, answers.Entry, "owner", True),
+    Operation(
+        "POST", f"{ROOM}/batches", roll_batch, requests.Batch, answers.Entry, "owner", heavy=True
+    ),
     Operation("POST", f"{ROOM}/mode", set_mode, requests.SetMode, answers.Entry, "owner"),
     Operation("POST", f"{ROOM}/reveal", reveal, requests.Reveal, answers.Entry, "owner"),
     Operation(

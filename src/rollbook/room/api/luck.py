@@ -6,7 +6,7 @@ from typing import Any
 
 from rollbook.audit import simulate
 from rollbook.personalities import PERSONALITIES
-from rollbook.room import answers, commands, odds, requests, sums
+from rollbook.room import answers, commands, odds, requests, threads
 from rollbook.room.api.operation import ROOM, Call, Operation
 
 LAB_ROLLS_A_REQUEST = 2_000
@@ -23,7 +23,7 @@ async def statistics(call: Call, query: requests.HiddenQuery) -> bytes:
 
 async def read_expression(call: Call, query: requests.OddsQuery) -> answers.Reading:
     """What an expression means, its odds with Pure dice, and how rare a `total` is."""
-    return await sums.short(odds.reading, query.expression, query.total)
+    return await threads.short(odds.reading, query.expression, query.total)
 
 
 async def lab(call: Call, body: requests.Lab) -> dict[str, Any]:
@@ -38,7 +38,7 @@ async def lab(call: Call, body: requests.Lab) -> dict[str, Any]:
     call.lobby.throttles.work.charge(
         call.throttle_key, len(modes) * body.rolls / LAB_ROLLS_A_REQUEST
     )
-    return await sums.long(
+    return await threads.long(
         lambda: simulate(f"d{body.sides}", modes, body.rolls, body.seed).to_json()
     )
 

@@ -9,11 +9,14 @@ from typing import Any
 from starlette.responses import StreamingResponse
 
 from rollbook.games.dice_room import OWNER
-from rollbook.luck import Cinematic, mode_from_json
+from rollbook.luck import Cinematic
+from rollbook.luck.catalogue import mode_from_json
 from rollbook.room import answers, commands, exports, requests
 from rollbook.room.api.operation import HEADERS, ROOM, Call, Operation
 from rollbook.room.api.server import described
 from rollbook.room.limits import MAX_PAGE_ENTRIES
+
+JSON_LINES = "application/jsonl"
 
 
 async def show_room(call: Call) -> answers.Room:
@@ -90,7 +93,6 @@ def _download(content: Iterator[str], name: str, media_type: str) -> StreamingRe
     return StreamingResponse(content, headers=headers, media_type=f"{media_type}; charset=utf-8")
 
 
-JSON_LINES = "application/jsonl"
 OPERATIONS = (
     Operation("GET", ROOM, show_room, None, answers.Room),
     Operation("GET", f"{ROOM}/feed", feed, requests.FeedQuery, answers.Feed),

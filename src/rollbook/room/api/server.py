@@ -5,7 +5,8 @@ from __future__ import annotations
 import asyncio
 
 import rollbook
-from rollbook.luck import MODES, Mode
+from rollbook.luck import Mode
+from rollbook.luck.catalogue import MODES
 from rollbook.personalities import PERSONALITIES
 from rollbook.room import answers
 from rollbook.room.api.operation import Call, Operation

@@ -17,6 +17,8 @@ from rollbook.room.store.sql import Store, Transaction
 
 T = TypeVar("T")
 _Write = tuple[Callable[[Transaction], Any], Future[Any]]
+# With secure_delete, a deleted room's hidden rolls are not left in the file's free pages.
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 
 
 class SqliteStore(Store):
@@ -53,13 +55,7 @@ class SqliteStore(Store):
         return sqlite3.connect(self._path, isolation_level=None, check_same_thread=False)
 
     def _prepare(self) -> None:
-        # With secure_delete, a deleted room's hidden rolls are not left in the file's free pages.
-        for pragma in (
-            "journal_mode=WAL",
-            "synchronous=FULL",
-            "foreign_keys=ON",
-            "secure_delete=ON",
-        ):
+        for pragma in _PRAGMAS:
             self._writer.execute(f"PRAGMA {pragma}")
         self._writer.execute("BEGIN IMMEDIATE")
         migrate(self._writer.execute)

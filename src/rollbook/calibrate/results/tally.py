@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from rollbook.bots.playing import Refusals
+from rollbook.bots.playing import Rejections
 from rollbook.calibrate.design import Design
-from rollbook.calibrate.ordering import Ordering
+from rollbook.calibrate.results.ordering import Ordering
 from rollbook.calibrate.settings import label
 from rollbook.canonical import Json
 
@@ -37,7 +37,7 @@ class Tally:
         self.wins: defaultdict[tuple[Json, ...], float] = defaultdict(float)
         self.courses: Counter[tuple[str, ...]] = Counter()
         """The first blocks, by their games' hashes, to notice a game that ignores its deal."""
-        self.refusals: dict[int, Refusals] = defaultdict(Refusals)
+        self.rejections: dict[int, Rejections] = defaultdict(Rejections)
 
     @property
     def games(self) -> int:
@@ -75,12 +75,12 @@ class Tally:
         if game["rounds"] is not None:
             self.rounds[game["rounds"]] += 1
         for bot, seat in zip(bots, game["rejections"] or (), strict=False):
-            refusals = self.refusals[bot]
-            refusals.turns += seat["turns"]
+            rejections = self.rejections[bot]
+            rejections.turns += seat["turns"]
             if not (seat["reasons"] or seat["first_candidates"]):
                 continue
-            refusals.first_candidates += seat["first_candidates"]
-            refusals.deepest = max(refusals.deepest, seat["deepest"])
+            rejections.first_candidates += seat["first_candidates"]
+            rejections.deepest = max(rejections.deepest, seat["deepest"])
             for reason, count in seat["reasons"].items():
-                known = reason in refusals.reasons or len(refusals.reasons) < MAX_REASONS
-                refusals.reasons[reason if known else "(other reasons)"] += count
+                known = reason in rejections.reasons or len(rejections.reasons) < MAX_REASONS
+                rejections.reasons[reason if known else "(other reasons)"] += count

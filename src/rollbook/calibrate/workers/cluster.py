@@ -19,8 +19,8 @@ import distributed
 from rollbook import clock
 from rollbook.calibrate import sources
 from rollbook.calibrate.errors import SourcesDifferError, StudyError
-from rollbook.calibrate.executors import Batch, Crew
 from rollbook.calibrate.settings import Study
+from rollbook.calibrate.workers.executors import Batch, Crew
 from rollbook.entropy import fresh_seed
 from rollbook.errors import shown
 from rollbook.phrases import listed
@@ -93,9 +93,8 @@ class Cluster:
         # A client that is closed while it looks for a lost scheduler logs a long traceback.
         logging.getLogger("distributed.client").addFilter(_not_a_cancellation)
         if self._client.status == "running":
-            with contextlib.suppress(
-                Exception
-            ):  # a worker that is out of reach cleans up by itself
+            # A worker that is out of reach cleans up by itself.
+            with contextlib.suppress(Exception):
                 self._client.run(_dismiss, self._token, on_error="ignore", callback_timeout=10)
         self._client.close()
 

@@ -16,9 +16,9 @@ from typing import Any
 
 import numpy.random
 
+from rollbook.calibrate.workers.foreign import UUID_MASK
 from rollbook.canonical import sha256_hex
 
-UUID_MASK = 0xA5A5A5A5
 _ENTROPY_MASK = 0x3C3C3C3C
 _WORD = 0xFFFFFFFF
 _ABSENT = object()

@@ -20,14 +20,14 @@ from rollbook.calibrate.design import Design
 from rollbook.calibrate.errors import StudyError
 from rollbook.calibrate.records import Description, Ended, Record, record_of
 from rollbook.calibrate.settings import Study
-from rollbook.calibrate.watchdog import too_long
+from rollbook.calibrate.workers.watchdog import too_long
 
 HASH_SEED = 0
 """One for all workers, so that the order of sets cannot make their number matter."""
 
 _START = (
     "import json, sys; sys.path[:] = json.loads(sys.argv.pop()); "
-    "from rollbook.calibrate.worker import serve; serve()"
+    "from rollbook.calibrate.workers.worker import serve; serve()"
 )
 _SECONDS_TO_END = 3
 

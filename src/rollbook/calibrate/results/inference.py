@@ -27,9 +27,8 @@ def win_share_interval(wins: Floats, appearances: int, alpha: float) -> tuple[fl
     variance = variance_of(wins / appearances) / blocks
     effective = float(blocks)
     if variance:
-        ratio = scipy.special.stdtrit(total - 1, alpha / 2) / scipy.special.stdtrit(
-            blocks - 1, alpha / 2
-        )
+        quantile = scipy.special.stdtrit
+        ratio = quantile(total - 1, alpha / 2) / quantile(blocks - 1, alpha / 2)
         effective = min(total, share * (1 - share) / variance * float(ratio) ** 2)
     won, lost = share * effective, (1 - share) * effective
     low = scipy.special.betaincinv(won, lost + 1, alpha / 2) if won else 0.0

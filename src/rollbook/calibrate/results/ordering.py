@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rollbook.calibrate.inference import SMALLEST_P, Bets, Floats, holm, sign_flip_p
+from rollbook.calibrate.results.inference import SMALLEST_P, Bets, Floats, holm, sign_flip_p
 from rollbook.calibrate.settings import Study
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rollbook.canonical import Json
-from rollbook.display.study import ranked
+from rollbook.display.study_figures import about, ranked
 from rollbook.phrases import counted, listed
 
 MOST_PAIRS_NAMED = 10
@@ -19,10 +19,6 @@ def findings(summary: Json) -> dict[str, list[str]]:
         "unsupported": [] if void else list(_unsupported(summary)),
         "limits": list(_limits(summary)),
     }
-
-
-def about(count: int) -> str:
-    return f"{int(float(f'{count:.2g}')):,}"
 
 
 def _problems(summary: Json) -> Iterator[str]:
@@ -85,10 +81,9 @@ def _unsupported(summary: Json) -> Iterator[str]:
             )
         else:
             yield (
-                f"{ahead} and {behind} are not ordered: {ahead} leads by "
-                f"{lead} points of win share, which chance could "
-                f"give. If that lead is real, about {about(each['more_games'])} more games "
-                "would settle it."
+                f"{ahead} and {behind} are not ordered: {ahead} leads by {lead} points of win "
+                "share, which chance could give. If that lead is real, about "
+                f"{about(each['more_games'])} more games would settle it."
             )
     if len(unresolved) > MOST_PAIRS_NAMED:
         yield f"The table of comparisons has {len(unresolved) - MOST_PAIRS_NAMED} more such pairs."

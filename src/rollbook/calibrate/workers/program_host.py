@@ -1,55 +1,28 @@
-"""Playing games that were not written for Rollbook: a Python function, or any program."""
+"""Playing a game that is a program of its own, in any language."""
 
 from __future__ import annotations
 
 import contextlib
-import copy
 import dataclasses
-import inspect
 import json
 import queue
 import shutil
 import subprocess
 import threading
-from collections.abc import Callable, Sequence
-from typing import IO, Any
+from collections.abc import Sequence
+from typing import IO
 
 from rollbook.calibrate.design import Block
 from rollbook.calibrate.errors import StudyError
-from rollbook.calibrate.outcome import Outcome, Seat
-from rollbook.calibrate.process import end_process
-from rollbook.calibrate.records import Description, Ended, ended_from
-from rollbook.calibrate.sandbox import UUID_MASK, sandbox
-from rollbook.calibrate.settings import Study, choices, parameters_of
+from rollbook.calibrate.outcome import Outcome
+from rollbook.calibrate.records import Ended
+from rollbook.calibrate.settings import Study, choices
+from rollbook.calibrate.workers.foreign import UUID_MASK, describe, ended_from, seating_of
+from rollbook.calibrate.workers.process import end_process
 from rollbook.errors import shown
 
 MAX_REPLY_BYTES = 64 * 2**20
 _FIELDS = [field.name for field in dataclasses.fields(Outcome)]
-
-
-class FunctionHost:
-    """`play(seating, seed, **options)`, inside the sandbox."""
-
-    def __init__(self, study: Study, play: Callable[..., Any]) -> None:
-        self._study, self._play = study, play
-        self.description = _describe(study, str(study.game))
-        try:
-            inspect.signature(play).bind([], 0, **study.options)
-        except TypeError as error:
-            raise StudyError(
-                f"{study.game} cannot be called as play(seating, seed, **options): {error}"
-            ) from None
-
-    def play(self, block: Block, bots: Sequence[int]) -> Ended:
-        seating, options = copy.deepcopy((_seating(self._study, block, bots), self._study.options))
-        with sandbox(block.seed):
-            outcome = self._play(seating, block.seed, **options)
-        if not isinstance(outcome, Outcome):
-            outcome = Outcome(scores=outcome)
-        return ended_from(outcome, len(bots), self._study.max_actions)
-
-    def close(self) -> None:
-        pass
 
 
 class ProgramHost:
@@ -58,13 +31,13 @@ class ProgramHost:
     def __init__(self, study: Study) -> None:
         assert study.command is not None
         self._study, self._command = study, study.command
-        self.description = _describe(study, " ".join(study.command))
+        self.description = describe(study, " ".join(study.command))
         self._process: subprocess.Popen[bytes] | None = None
         self._start()
 
     def play(self, block: Block, bots: Sequence[int]) -> Ended:
         request = {
-            "seating": list(map(vars, _seating(self._study, block, bots))),
+            "seating": list(map(vars, seating_of(self._study, block, bots))),
             "seed": block.seed,
             "uuid_seed": block.seed ^ UUID_MASK,
             "options": self._study.options,
@@ -146,25 +119,3 @@ def _outcome_in(line: bytes) -> Outcome:
             f"a reply has no field {shown(unknown[0])}; {choices(unknown[0], _FIELDS)}"
         )
     return Outcome(**reply)
-
-
-def _describe(study: Study, name: str) -> Description:
-    if study.mode != {"name": "pure"}:
-        raise StudyError(f"{name} rolls its own dice, so no luck mode can bend them; drop the mode")
-    if study.factors and not isinstance(study.factors, dict):
-        raise StudyError(f"{name} declares no factors; list their values in a [factors] table")
-    factors = study.factors if isinstance(study.factors, dict) else {}
-    return Description(name=name, seats=study.seats or 2, factors=factors)
-
-
-def _seating(study: Study, block: Block, bots: Sequence[int]) -> list[Seat]:
-    entries = list(study.bots.items())
-    return [
-        Seat(
-            name=name,
-            bot=entry["bot"],
-            parameters=parameters_of(entry, "bot"),
-            factors={factor: values[seat] for factor, values in block.factors.items()},
-        )
-        for seat, (name, entry) in enumerate(entries[bot] for bot in bots)
-    ]

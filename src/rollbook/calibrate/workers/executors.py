@@ -9,9 +9,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, Protocol
 
 from rollbook import clock
-from rollbook.calibrate.process import Worker
 from rollbook.calibrate.records import Record
 from rollbook.calibrate.settings import Study
+from rollbook.calibrate.workers.process import Worker
 
 
 class Batch(NamedTuple):

@@ -20,11 +20,12 @@ from rollbook.bots.playing import OutOfTime
 from rollbook.calibrate import sources
 from rollbook.calibrate.design import Design
 from rollbook.calibrate.errors import StudyError
-from rollbook.calibrate.match_host import MatchHost
 from rollbook.calibrate.records import Description, Ended, Host, Record, record_of
 from rollbook.calibrate.settings import Study
-from rollbook.calibrate.watchdog import Watchdog
-from rollbook.engine import Failure, find_game
+from rollbook.calibrate.workers.match_host import MatchHost
+from rollbook.calibrate.workers.watchdog import Watchdog
+from rollbook.engine import Failure
+from rollbook.engine.game import find_game
 from rollbook.errors import RollbookError
 from rollbook.tracebacks import raised_at
 
@@ -131,7 +132,7 @@ def _take_standard_streams() -> tuple[IO[bytes], IO[bytes]]:
 def _host_for(study: Study) -> tuple[Host, set[str]]:
     """The host, and the packages that hold the game and its bots."""
     if study.game is None:
-        from rollbook.calibrate.foreign_hosts import ProgramHost
+        from rollbook.calibrate.workers.program_host import ProgramHost
 
         return ProgramHost(study), set()
     found = find_game(study.game)
@@ -139,7 +140,7 @@ def _host_for(study: Study) -> tuple[Host, set[str]]:
         host = MatchHost(study, found)
         bots = [find_bot(each["bot"], host.description.name)[0] for each in study.bots.values()]
         return host, set(map(_package_of, (found, *bots)))
-    from rollbook.calibrate.foreign_hosts import FunctionHost
+    from rollbook.calibrate.workers.function_host import FunctionHost
 
     return FunctionHost(study, found), {_package_of(found)}
 

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from rollbook.calibrate.findings import about
 from rollbook.canonical import Json
-from rollbook.display.study import confidence, p_value, percent, points, ranked, wins
+from rollbook.display.study_figures import about, confidence, p_value, percent, points, ranked, wins
 from rollbook.phrases import counted
 
 REASONS_LISTED = 20

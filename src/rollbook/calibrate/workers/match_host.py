@@ -11,11 +11,11 @@ from typing import Any
 from rollbook.bots import Bot, create_bot, play_out
 from rollbook.calibrate.design import Block
 from rollbook.calibrate.errors import StudyError
-from rollbook.calibrate.records import Description, Ended, count_of, scores_of
+from rollbook.calibrate.records import Description, Ended, checked_count, checked_scores
 from rollbook.calibrate.settings import MAX_SEATS, Study, choices, parameters_of, read_factors
 from rollbook.canonical import Json
 from rollbook.engine import Failure, Match, create_game
-from rollbook.engine.game import usual_seats
+from rollbook.engine.game import as_tuples, usual_seats
 from rollbook.errors import InvariantError, shown
 from rollbook.luck import create_mode
 
@@ -57,19 +57,19 @@ class MatchHost:
         scores = rounds = None
         if failure is None:
             try:
-                scores = scores_of(match.result(), len(bots))
+                scores = checked_scores(match.result(), len(bots))
                 if hasattr(self._game, "rounds"):
-                    rounds = count_of(self._game.rounds(match.state), "rounds")
+                    rounds = checked_count(self._game.rounds(match.state), "rounds")
             except Exception as error:
                 status, failure, cause, scores = "exception", Failure.of(error), error, None
-        rejections = [
+        by_seat = [
             {
                 "turns": each.turns,
                 "first_candidates": each.first_candidates,
                 "deepest": each.deepest,
                 "reasons": {str(reason): count for reason, count in each.reasons.items()},
             }
-            for each in played.refusals
+            for each in played.rejections
         ]
         return Ended(
             status,
@@ -77,7 +77,7 @@ class MatchHost:
             failure.error if failure else None,
             played.actions,
             rounds,
-            rejections,
+            by_seat,
             match.trace_hash(),
             match.state_hash(),
             _log(match, failure) if failure else None,
@@ -89,7 +89,7 @@ class MatchHost:
 
     def _set_up(self, factors: Mapping[str, Json]) -> None:
         if factors != self._factors:
-            values = {name: tuple(map(_frozen, each)) for name, each in factors.items()}
+            values = {name: as_tuples(each) for name, each in factors.items()}
             self._game = create_game(self._kind, {**self._study.options, **values})
             self._factors = factors
             self._bot.cache_clear()
@@ -123,7 +123,3 @@ def _factors(study: Study, game: Any) -> dict[str, list[Json]]:
     if both := [name for name in factors if name in study.options]:
         raise StudyError(f"{both[0]} is both a factor and a fixed option; drop one of the two")
     return factors
-
-
-def _frozen(value: Json) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import jinja2
 
-from rollbook.calibrate.sections import Bar, Chart, Code, Table, sections
+from rollbook.calibrate.report.sections import Bar, Chart, Code, Table, sections
 from rollbook.canonical import Json
 from rollbook.display import plots, study_charts
-from rollbook.display.study import FINDINGS
+from rollbook.display.study_figures import FINDINGS
 from rollbook.files import write_whole
 from rollbook.phrases import counted
 from rollbook.printable import printable
@@ -60,7 +60,7 @@ def _markdown(text: str) -> str:
 
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("rollbook.calibrate"),
+        loader=jinja2.PackageLoader("rollbook.calibrate.report"),
         autoescape=lambda name: name == "report.html.jinja",
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

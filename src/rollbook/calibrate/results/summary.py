@@ -9,10 +9,15 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from rollbook.calibrate.inference import Floats, games_needed, variance_of, win_share_interval
-from rollbook.calibrate.outcome import STATUSES
+from rollbook.bots.playing import STATUSES
+from rollbook.calibrate.results.inference import (
+    Floats,
+    games_needed,
+    variance_of,
+    win_share_interval,
+)
+from rollbook.calibrate.results.tally import Tally
 from rollbook.calibrate.settings import label
-from rollbook.calibrate.tally import Tally
 from rollbook.canonical import Json
 
 MOST_REPLICATE_ROWS = 10
@@ -52,14 +57,14 @@ def rounded(number: float) -> float:
 
 def _bot(tally: Tally, bot: int, wins: Floats) -> dict[str, Json]:
     seats = tally.design.seats
-    refusals = tally.refusals.get(bot)
+    counted = tally.rejections.get(bot)
+    rejections = counted and {**vars(counted), "reasons": dict(counted.reasons.most_common())}
     return {
         "appearances": tally.blocks * seats,
         "wins": rounded(wins.sum()),
         "win_share": rounded(wins.sum() / (tally.blocks * seats)),
         "interval": list(map(rounded, win_share_interval(wins, seats, tally.design.study.alpha))),
-        "rejections": refusals
-        and {**vars(refusals), "reasons": dict(refusals.reasons.most_common())},
+        "rejections": rejections,
     }
 
 

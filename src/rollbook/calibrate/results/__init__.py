@@ -1,0 +1,1 @@
+"""From the games of a study to its figures, verdicts and findings."""
