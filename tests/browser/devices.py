@@ -39,18 +39,23 @@ class Devices:
         """Chromium logs each refused request as an error, so a test names those that it causes."""
         self.allowed += [f"status of {status}" for status in statuses] + [LOST_LINK] * lost_link
 
-    def blank(self, size=PHONE, seat=None, motion="reduce"):
-        """A new device's first tab. With a `seat`, the device has been in that room before."""
-        stored = []
+    def blank(self, size=PHONE, seat=None, motion="reduce", stored=()):
+        """A new device's first tab. With a `seat`, the device has been in that room before.
+
+        `stored` is what else it remembers, by key. Text is stored as it is, and the rest as JSON.
+        """
+        values = dict(stored)
         if seat:
-            fields = {
-                name: getattr(seat, name) for name in ("code", "token", "player", "commitment")
-            }
-            stored = [{"name": f"rollbook:seat:{seat.code}", "value": json.dumps(fields)}]
+            fields = ("code", "token", "player", "commitment")
+            values[f"seat:{seat.code}"] = {name: getattr(seat, name) for name in fields}
+        items = [
+            {"name": f"rollbook:{key}", "value": each if type(each) is str else json.dumps(each)}
+            for key, each in values.items()
+        ]
         context = self.browser.new_context(
             viewport=size,
             reduced_motion=motion,
-            storage_state={"origins": [{"origin": self.origin, "localStorage": stored}]},
+            storage_state={"origins": [{"origin": self.origin, "localStorage": items}]},
         )
         context.set_default_timeout(PATIENCE * 1000)
         # A breach of the content security policy is logged as an error too.

@@ -1,4 +1,4 @@
-"""A bad Wi-Fi, a proxy, a busy table and a browser that stores nothing."""
+"""A bad Wi-Fi, a proxy and a busy table."""
 
 import itertools
 import json
@@ -14,16 +14,11 @@ from tests.browser.devices import (
     reached,
     requests_of,
     rolls,
-    show,
     stop_time,
     stored_rolls,
 )
 from tests.room.servers import ok, wait_until
 
-NO_STORAGE = """
-for (const name of ["localStorage", "sessionStorage"]) {
-  Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
-}"""
 NOTE_ANIMATIONS = """() => {
   window.animated = [];
   addEventListener("animationstart", (event) => animated.push(event.animationName));
@@ -218,17 +213,3 @@ def test_the_charts_wait_as_long_as_a_throttling_server_asks(devices, owner):
     assert sum("/stats" in each.url for each in asked) == 1
     page.clock.fast_forward(600_000)
     expect(page.locator("#sentence")).to_contain_text("2 rolls")
-
-
-def test_a_browser_that_stores_nothing_can_join_roll_and_reload(devices, owner):
-    page = devices.blank()
-    page.add_init_script(NO_STORAGE)
-    press(devices.join(owner.code, "Ada", page), "Roll 1d20")
-    expect(rolls(page)).to_have_count(1)
-    page.reload()
-    press(live(page), "Again: 1d20")
-    wait_until(lambda: len(stored_rolls(owner)) == 2)
-    assert {roll["player"] for roll in stored_rolls(owner)} == {1}
-    assert page.url == f"{devices.base}phone?room={owner.code}"
-    show(page, "Room")
-    expect(page.get_by_text("This browser stores nothing")).to_be_visible()

@@ -1,5 +1,6 @@
 // The seats that this device holds, one for each room.
 
+import { asText, asWhole, fieldsOf } from "./shapes.js";
 import { forget, keysFrom, recall, remember } from "./storage.js";
 
 /**
@@ -10,7 +11,7 @@ import { forget, keysFrom, recall, remember } from "./storage.js";
  * @property {string} commitment As this device first saw it.
  * @property {string} [salt] What this device sent as it joined.
  * @property {string} [name]
- * @property {string} [host] The owner's name.
+ * @property {string} [owner] The owner's name.
  * @property {boolean} [ended]
  * @property {number} [visited]
  */
@@ -22,7 +23,21 @@ export const OWNER = 0;
  * @returns {Seat | undefined}
  */
 export function seatIn(code) {
-  return recall(`seat:${code}`);
+  const stored = fieldsOf(recall(`seat:${code}`));
+  const [player, commitment] = [asWhole(stored.player), asText(stored.commitment)];
+  if (player === undefined || commitment === undefined) return undefined;
+  return {
+    code,
+    // Other text could not be sent in a header.
+    token: asText(stored.token)?.match(/^[!-~]+$/)?.[0],
+    player,
+    commitment,
+    salt: asText(stored.salt),
+    name: asText(stored.name),
+    owner: asText(stored.owner),
+    ended: stored.ended === true,
+    visited: asWhole(stored.visited),
+  };
 }
 
 /** @param {Seat} seat */
@@ -43,9 +58,8 @@ export function amendSeat(seat, changes) {
 /** @returns {Seat[]} the latest first */
 export function allSeats() {
   return keysFrom("seat:")
-    .map(recall)
-    .filter((seat) => seat?.code)
-    .sort((one, other) => other.visited - one.visited);
+    .flatMap((key) => seatIn(key.slice("seat:".length)) ?? [])
+    .sort((one, other) => (other.visited ?? 0) - (one.visited ?? 0));
 }
 
 /** @param {string} code */

@@ -1,10 +1,21 @@
 // What this device remembers. Where the browser refuses storage, or it is full, values live in the
 // tab's history entry instead, which survives a reload and which no other site can read.
+//
+// Browsers keep these between releases, so a key or a field may be added but never changed:
+//
+//   name                         the name last joined under
+//   saved                        Recipe[]
+//   seat:CODE                    Seat
+//   room:CODE:visibility         Visibility
+//   room:CODE:last               Recipe
+//   room:CODE:outbox:PLAYER:ID   {place, request: RollRequest}
+//   room:CODE:shown:SHEET        fingerprints by seq
+
+import { fieldsOf } from "./shapes.js";
 
 const PREFIX = "rollbook:";
 
-/** @type {Map<string, string>} */
-const unstored = new Map(history.state?.unstored ?? []);
+const unstored = new Map(Object.entries(fieldsOf(history.state?.unstored)));
 
 /**
  * @template T
@@ -21,15 +32,16 @@ function attempt(work) {
 
 /** @param {string} [address] */
 function keepInHistory(address) {
-  history.replaceState({ unstored: [...unstored] }, "", address);
+  history.replaceState({ unstored: Object.fromEntries(unstored) }, "", address);
 }
 
 /**
  * @param {string} key
- * @returns {any} undefined if there is no such value
+ * @returns {unknown} undefined if there is no such value
  */
 export function recall(key) {
-  return attempt(() => JSON.parse(unstored.get(key) ?? localStorage.getItem(PREFIX + key) ?? ""));
+  if (unstored.has(key)) return unstored.get(key);
+  return attempt(() => JSON.parse(localStorage.getItem(PREFIX + key) ?? ""));
 }
 
 /**
@@ -37,12 +49,11 @@ export function recall(key) {
  * @param {unknown} value
  */
 export function remember(key, value) {
-  const text = JSON.stringify(value);
   try {
-    localStorage.setItem(PREFIX + key, text);
+    localStorage.setItem(PREFIX + key, JSON.stringify(value));
     if (!unstored.delete(key)) return;
   } catch {
-    unstored.set(key, text);
+    unstored.set(key, value);
   }
   attempt(keepInHistory);
 }

@@ -1,4 +1,5 @@
 import { seatIn } from "../device/seats.js";
+import { asText } from "../device/shapes.js";
 import { go, leadTo, recall } from "../device/storage.js";
 import { asCode, call, codeInAddress, Refusal } from "../link/api.js";
 import { coalesce } from "../link/coalesce.js";
@@ -73,7 +74,7 @@ function main() {
     coloured(h("i", "", dieIcon(sides)), place + 1),
   );
   fill(byId("hero"), ...dice);
-  input("join-name").value = input("open-name").value = recall("name") ?? "";
+  input("join-name").value = input("open-name").value = asText(recall("name")) ?? "";
   input("typed-code").value = code;
   byId("find").onsubmit = attempt(() => findRoom(asCode(input("typed-code").value)));
   leadTo(byId("back", HTMLAnchorElement), "./");

@@ -10,20 +10,16 @@ import { pageFor } from "./entering.js";
 
 /** @param {import("../device/seats.js").Seat} seat */
 function roomLine(seat) {
-  const { code, player, name, host, ended, visited } = seat;
-  const day = new Date(visited ?? 0).toLocaleDateString([], { day: "numeric", month: "short" });
+  const { code, player, name, owner, ended, visited } = seat;
+  const day =
+    visited && new Date(visited).toLocaleDateString([], { day: "numeric", month: "short" });
+  const sitting = name && owner ? [nameTag(name), " at ", h("bdi", "", owner), "’s"] : [];
   const link = h(
     "a",
     "",
     h("b", "code", code),
-    h(
-      "span",
-      "",
-      ...(player === OWNER || !host
-        ? ["Your room"]
-        : [nameTag(name ?? ""), " at ", h("bdi", "", host), "’s"]),
-    ),
-    h("span", "muted", ended ? `${day}, ended` : day),
+    h("span", "", ...(player === OWNER ? ["Your room"] : sitting)),
+    h("span", "muted", [day, ended && "ended"].filter(Boolean).join(", ")),
   );
   const loss = player === OWNER ? "its ownership of the room" : "its seat in the room";
   const forget = () =>

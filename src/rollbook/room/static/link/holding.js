@@ -16,7 +16,7 @@ export function holdSeat() {
   }
   const session = new Session(code, seat.token);
   session.on("room", ({ ended }) => {
-    amendSeat(seat, { name: session.nameOf(seat.player), host: session.nameOf(0), ended });
+    amendSeat(seat, { name: session.nameOf(seat.player), owner: session.nameOf(0), ended });
   });
   session.on("entry", (entry) => {
     if (entry.kind === "roll" && entry.visibility === "public") witness(code, entry);

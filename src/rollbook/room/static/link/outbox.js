@@ -2,6 +2,7 @@
 // key of its own: so it survives a reload, and two tabs that both send it get one roll.
 
 import { randomText } from "../device/random.js";
+import { asRecipe, asVisibility, asWhole, fieldsOf } from "../device/shapes.js";
 import { forget, keysFrom, recall, remember } from "../device/storage.js";
 import { QUICK_MS, Refusal } from "./api.js";
 
@@ -62,8 +63,14 @@ export class Outbox {
 
   /** @returns {{place: number, request: RollRequest}[]} */
   #waiting() {
-    const stored = keysFrom(this.#prefix).map(recall);
-    return stored.filter((each) => each?.request).sort((one, other) => one.place - other.place);
+    const stored = keysFrom(this.#prefix).flatMap((key) => {
+      const { place, request } = fieldsOf(recall(key));
+      const id = key.slice(this.#prefix.length);
+      const [recipe, visibility] = [asRecipe(request), asVisibility(fieldsOf(request).visibility)];
+      if (!recipe || !visibility || fieldsOf(request).id !== id) return [];
+      return { place: asWhole(place) ?? 0, request: { ...recipe, visibility, id } };
+    });
+    return stored.sort((one, other) => one.place - other.place);
   }
 
   #report() {

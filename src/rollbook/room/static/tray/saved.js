@@ -1,5 +1,6 @@
 // Rolls kept on this device, for every room.
 
+import { asRecipe } from "../device/shapes.js";
 import { recall, remember } from "../device/storage.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
@@ -10,7 +11,8 @@ const TO_BEGIN_WITH = [{ label: "Ability scores", expression: "4d6kh3", repeat: 
 
 /** @returns {Recipe[]} */
 function savedRolls() {
-  return recall("saved") ?? TO_BEGIN_WITH;
+  const stored = recall("saved");
+  return Array.isArray(stored) ? stored.flatMap((each) => asRecipe(each) ?? []) : TO_BEGIN_WITH;
 }
 
 /** @param {Recipe} recipe */

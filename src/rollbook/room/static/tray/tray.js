@@ -1,6 +1,7 @@
 // Everything for making a roll. The phone and the dashboard have the same tray.
 
 import { OWNER } from "../device/seats.js";
+import { asRecipe, asVisibility } from "../device/shapes.js";
 import { recall, remember } from "../device/storage.js";
 import { witness } from "../device/witness.js";
 import { Outbox } from "../link/outbox.js";
@@ -39,7 +40,10 @@ function visibilityChooser(session, player, onChange) {
     ["hidden", "Hidden"],
     ["blind", "Blind"],
   ];
-  const element = select(options.slice(0, player === OWNER ? 2 : 3), recall(key) ?? "public", {
+  const stored = asVisibility(recall(key)) ?? "public";
+  // The owner is not offered Blind, but may have chosen it from another seat.
+  const chosen = player === OWNER && stored === "blind" ? "hidden" : stored;
+  const element = select(options.slice(0, player === OWNER ? 2 : 3), chosen, {
     "aria-label": "Who sees the roll",
     onchange: () => {
       remember(key, element.value);
@@ -62,8 +66,7 @@ function visibilityChooser(session, player, onChange) {
  */
 export function showTray(element, session, player, onAnswer) {
   const lastKey = `room:${session.code}:last`;
-  /** @type {Recipe | undefined} */
-  let last = recall(lastKey);
+  let last = asRecipe(recall(lastKey));
   let resting = false;
 
   const waiting = waitingNotice(() => outbox.discard());
