@@ -16,8 +16,6 @@ import { forget, keysFrom, recall, remember } from "./storage.js";
  * @property {number} [visited]
  */
 
-export const OWNER = 0;
-
 /**
  * @param {string} code
  * @returns {Seat | undefined}

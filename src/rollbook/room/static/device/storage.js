@@ -22,7 +22,7 @@ const unstored = new Map(Object.entries(fieldsOf(history.state?.unstored)));
  * @param {() => T} work
  * @returns {T | undefined}
  */
-function attempt(work) {
+function quietly(work) {
   try {
     return work();
   } catch {
@@ -30,8 +30,8 @@ function attempt(work) {
   }
 }
 
-/** @param {string} [address] */
-function keepInHistory(address) {
+/** @param {string} [address] that the history entry is to have from now on */
+export function keepInHistory(address) {
   history.replaceState({ unstored: Object.fromEntries(unstored) }, "", address);
 }
 
@@ -41,7 +41,7 @@ function keepInHistory(address) {
  */
 export function recall(key) {
   if (unstored.has(key)) return unstored.get(key);
-  return attempt(() => JSON.parse(localStorage.getItem(PREFIX + key) ?? ""));
+  return quietly(() => JSON.parse(localStorage.getItem(PREFIX + key) ?? ""));
 }
 
 /**
@@ -55,18 +55,18 @@ export function remember(key, value) {
   } catch {
     unstored.set(key, value);
   }
-  attempt(keepInHistory);
+  quietly(keepInHistory);
 }
 
 /** @param {string} key */
 export function forget(key) {
-  attempt(() => localStorage.removeItem(PREFIX + key));
-  if (unstored.delete(key)) attempt(keepInHistory);
+  quietly(() => localStorage.removeItem(PREFIX + key));
+  if (unstored.delete(key)) quietly(keepInHistory);
 }
 
 /** @param {string} start */
 export function keysFrom(start) {
-  const stored = (attempt(() => Object.keys(localStorage)) ?? [])
+  const stored = (quietly(() => Object.keys(localStorage)) ?? [])
     .filter((key) => key.startsWith(PREFIX))
     .map((key) => key.slice(PREFIX.length));
   return [...new Set([...stored, ...unstored.keys()])].filter((key) => key.startsWith(start));
@@ -75,30 +75,4 @@ export function keysFrom(start) {
 /** Whether all that was remembered will outlast this tab. */
 export function isLasting() {
   return unstored.size === 0;
-}
-
-/**
- * Open another of the pages, taking along what could not be stored.
- * @param {string} address
- * @param {{replacing?: boolean}} [options] whether Back should skip this page
- */
-export function go(address, { replacing = false } = {}) {
-  if (isLasting()) return replacing ? location.replace(address) : location.assign(address);
-  keepInHistory(address);
-  location.reload();
-}
-
-/**
- * Make a link to another of the pages keep the seat.
- * @param {HTMLAnchorElement} link
- * @param {string} address
- */
-export function leadTo(link, address) {
-  link.href = address;
-  link.onclick = (event) => {
-    if (isLasting()) return;
-    event.preventDefault();
-    go(address);
-  };
-  return link;
 }

@@ -1,9 +1,11 @@
 // The three ways to a seat: opening a room, joining one, and typing a pass.
 
+import { go } from "../device/navigation.js";
 import { randomText } from "../device/random.js";
-import { keepSeat, OWNER, seatIn } from "../device/seats.js";
-import { go, remember } from "../device/storage.js";
+import { keepSeat, seatIn } from "../device/seats.js";
+import { remember } from "../device/storage.js";
 import { call } from "../link/api.js";
+import { OWNER } from "../link/room.js";
 
 /** @param {{code: string, player: number}} seat */
 export function pageFor({ code, player }) {

@@ -1,12 +1,14 @@
+import { go, leadTo } from "../device/navigation.js";
 import { seatIn } from "../device/seats.js";
 import { asText } from "../device/shapes.js";
-import { go, leadTo, recall } from "../device/storage.js";
-import { asCode, call, codeInAddress, Refusal } from "../link/api.js";
+import { recall } from "../device/storage.js";
+import { call, Refusal } from "../link/api.js";
 import { coalesce } from "../link/coalesce.js";
+import { asCode, codeInAddress, OWNER } from "../link/room.js";
 import { dieIcon } from "../rolls/die.js";
+import { attempt } from "../ui/attempt.js";
 import { byId, fill, h, say } from "../ui/dom.js";
 import { badges } from "../ui/masthead.js";
-import { attempt } from "../ui/notices.js";
 import { coloured } from "../ui/players.js";
 import { claim, join, openRoom, pageFor } from "./entering.js";
 import { showEarlierRooms } from "./rooms.js";
@@ -18,7 +20,7 @@ const input = (id) => byId(id, HTMLInputElement);
 function showRoom(room) {
   const { code, players, mode, settings, ended } = room;
   const seat = seatIn(code);
-  fill(byId("room-title"), h("bdi", "", players[0]?.name), "’s room");
+  fill(byId("room-title"), h("bdi", "", players[OWNER]?.name), "’s room");
   fill(byId("room-badges"), h("b", "code", code), ...badges(room));
   const closed = ended
     ? "This room has ended."

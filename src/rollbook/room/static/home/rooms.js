@@ -1,10 +1,11 @@
 // The rooms that this device has been in.
 
-import { allSeats, forgetRoom, OWNER } from "../device/seats.js";
-import { leadTo } from "../device/storage.js";
+import { leadTo } from "../device/navigation.js";
+import { allSeats, forgetRoom } from "../device/seats.js";
+import { OWNER } from "../link/room.js";
 import { button } from "../ui/controls.js";
+import { confirmFirst } from "../ui/dialogs.js";
 import { byId, fill, h } from "../ui/dom.js";
-import { confirmFirst } from "../ui/notices.js";
 import { coloured, nameTag } from "../ui/players.js";
 import { pageFor } from "./entering.js";
 

@@ -75,18 +75,3 @@ export async function exchange(method, path, options, read) {
 export function call(method, path, options = {}) {
   return exchange(method, path, options, (response) => response.json());
 }
-
-/**
- * A code or a pass, however it was typed.
- * @param {string} text
- */
-export function asCode(text) {
-  return text
-    .normalize("NFKC")
-    .toUpperCase()
-    .replace(/[^A-Z0-9]/g, "");
-}
-
-export function codeInAddress() {
-  return asCode(new URLSearchParams(location.search).get("room") ?? "");
-}

@@ -1,9 +1,9 @@
 // The session of a page that acts from one of this device's seats.
 
+import { go } from "../device/navigation.js";
 import { amendSeat, seatIn } from "../device/seats.js";
-import { go } from "../device/storage.js";
 import { witness } from "../device/witness.js";
-import { codeInAddress } from "./api.js";
+import { codeInAddress, OWNER } from "./room.js";
 import { Session } from "./session.js";
 
 /** The seat for the room in the address, and its session. Without a seat, go and get one. */
@@ -16,7 +16,7 @@ export function holdSeat() {
   }
   const session = new Session(code, seat.token);
   session.on("room", ({ ended }) => {
-    amendSeat(seat, { name: session.nameOf(seat.player), owner: session.nameOf(0), ended });
+    amendSeat(seat, { name: session.nameOf(seat.player), owner: session.nameOf(OWNER), ended });
   });
   session.on("entry", (entry) => {
     if (entry.kind === "roll" && entry.visibility === "public") witness(code, entry);

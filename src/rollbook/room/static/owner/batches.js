@@ -1,8 +1,8 @@
 // Buttons that roll many dice for the charts.
 
 import { randomText } from "../device/random.js";
+import { attempt } from "../ui/attempt.js";
 import { button } from "../ui/controls.js";
-import { attempt } from "../ui/notices.js";
 import { number } from "../ui/words.js";
 
 const COUNTS = [100, 1_000, 10_000];

@@ -1,7 +1,7 @@
 // Which of the audit's rows the dashboard shows: a die, a player, and the mode it was rolled under.
 
 import { sparkBars } from "../charts/spark.js";
-import { OWNER } from "../device/seats.js";
+import { OWNER } from "../link/room.js";
 import { dieIcon } from "../rolls/die.js";
 import { button } from "../ui/controls.js";
 import { byId, fill, h, keyedList, say } from "../ui/dom.js";

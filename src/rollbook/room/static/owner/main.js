@@ -1,11 +1,12 @@
-import { OWNER } from "../device/seats.js";
-import { go, leadTo } from "../device/storage.js";
+import { go, leadTo } from "../device/navigation.js";
 import { holdSeat } from "../link/holding.js";
+import { OWNER } from "../link/room.js";
 import { showEnding } from "../seal/ending.js";
 import { showTray } from "../tray/tray.js";
 import { tabs } from "../ui/controls.js";
 import { byId } from "../ui/dom.js";
-import { showInstead, showMasthead } from "../ui/masthead.js";
+import { showMasthead } from "../ui/masthead.js";
+import { showInstead } from "../ui/notices.js";
 import { showDashboard } from "./dashboard.js";
 import { showLab } from "./lab.js";
 import { showManagement } from "./manage.js";

@@ -1,12 +1,14 @@
 // Running the room: its players, its settings, its exports and its end.
 
-import { forgetRoom, OWNER } from "../device/seats.js";
-import { go } from "../device/storage.js";
+import { go } from "../device/navigation.js";
+import { forgetRoom } from "../device/seats.js";
+import { OWNER } from "../link/room.js";
 import { sealCard } from "../seal/card.js";
+import { attempt } from "../ui/attempt.js";
 import { button } from "../ui/controls.js";
+import { confirmFirst } from "../ui/dialogs.js";
 import { byId, fill, h, keyedList, say } from "../ui/dom.js";
 import { downloadButton } from "../ui/download.js";
-import { attempt, confirmFirst } from "../ui/notices.js";
 import { showPass } from "../ui/passes.js";
 import { coloured, nameTag } from "../ui/players.js";
 import { titleOf } from "../ui/words.js";

@@ -2,9 +2,10 @@
 
 import { randomText } from "../device/random.js";
 import { call } from "../link/api.js";
+import { attempt } from "../ui/attempt.js";
 import { select } from "../ui/controls.js";
+import { dialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { attempt, dialog } from "../ui/notices.js";
 import { coloured, nameTag } from "../ui/players.js";
 import { parameterFields } from "./parameters.js";
 

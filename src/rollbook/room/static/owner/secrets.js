@@ -2,11 +2,12 @@
 
 import { coalesce } from "../link/coalesce.js";
 import { PAGE } from "../link/session.js";
-import { isSecret, line, showFeed } from "../rolls/feed.js";
+import { isSecret } from "../rolls/entries.js";
+import { line, showFeed } from "../rolls/feed.js";
 import { totalsOf } from "../rolls/telling.js";
 import { button, tabs } from "../ui/controls.js";
+import { confirmFirst } from "../ui/dialogs.js";
 import { byId, keyedList } from "../ui/dom.js";
-import { confirmFirst } from "../ui/notices.js";
 import { nameTag } from "../ui/players.js";
 
 /** @param {import("../link/session.js").Session} session */

@@ -1,12 +1,13 @@
 // The room as a player needs to know it: its dice, its people, its seal, and this seat.
 
-import { OWNER } from "../device/seats.js";
-import { isLasting, leadTo } from "../device/storage.js";
+import { leadTo } from "../device/navigation.js";
+import { isLasting } from "../device/storage.js";
+import { OWNER } from "../link/room.js";
 import { sealCard } from "../seal/card.js";
+import { attempt } from "../ui/attempt.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { downloadButton } from "../ui/download.js";
-import { attempt } from "../ui/notices.js";
 import { showPass } from "../ui/passes.js";
 import { coloured, nameTag } from "../ui/players.js";
 import { titleOf } from "../ui/words.js";

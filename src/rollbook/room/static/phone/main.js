@@ -1,5 +1,6 @@
 import { holdSeat } from "../link/holding.js";
-import { newestFirst, showFeed } from "../rolls/feed.js";
+import { newestFirst } from "../rolls/entries.js";
+import { showFeed } from "../rolls/feed.js";
 import { Stage } from "../rolls/stage.js";
 import { showEnding } from "../seal/ending.js";
 import { showTray } from "../tray/tray.js";

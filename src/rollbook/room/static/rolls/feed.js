@@ -5,6 +5,7 @@ import { h, keyedList, oncePerFrame } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { coloured, nameTag } from "../ui/players.js";
 import { notationOf } from "../ui/words.js";
+import { isSecret, keyOf, newestFirst } from "./entries.js";
 import { handful } from "./handful.js";
 import { tagsOf } from "./tags.js";
 import { deed, totalsOf } from "./telling.js";
@@ -13,32 +14,6 @@ const DICE_A_LINE = 8;
 const FACES_A_CHART = 100;
 
 /** @typedef {import("../link/session.js").Session} Session */
-
-/**
- * @param {Entry} entry
- * @returns {entry is RollEntry | VoidEntry}
- */
-export function isSecret(entry) {
-  return "visibility" in entry && entry.visibility !== "public";
-}
-
-/**
- * Public and hidden entries are numbered apart.
- * @param {Entry} entry
- */
-export function keyOf(entry) {
-  return `${isSecret(entry) ? "hidden" : "public"}-${entry.seq}`;
-}
-
-/**
- * The session's entries, with each hidden roll after the public entry that it followed.
- * @param {Session} session
- */
-export function newestFirst({ entries, hidden }) {
-  /** @param {Entry} entry */
-  const place = (entry) => (isSecret(entry) ? (entry.after ?? 0) + 0.5 : entry.seq);
-  return [...entries, ...hidden].sort((a, b) => place(b) - place(a) || b.seq - a.seq);
-}
 
 /**
  * @param {Entry} entry

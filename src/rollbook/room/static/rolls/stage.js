@@ -5,7 +5,7 @@ import { coalesce } from "../link/coalesce.js";
 import { fill, h } from "../ui/dom.js";
 import { coloured, nameTag } from "../ui/players.js";
 import { notationOf, number, oneIn, titleOf } from "../ui/words.js";
-import { keyOf } from "./feed.js";
+import { keyOf } from "./entries.js";
 import { handful } from "./handful.js";
 import { tagsOf } from "./tags.js";
 

@@ -1,5 +1,6 @@
 // Entries in words, for the feed and for screen readers.
 
+import { OWNER } from "../link/room.js";
 import { counted, notationOf, number, titleOf } from "../ui/words.js";
 import { naturalOf } from "./die.js";
 
@@ -54,7 +55,7 @@ export function deed(entry, nameOf) {
     case "move":
       return entry.keep ? "added a device" : "moved to a new device";
     case "join":
-      return entry.player === 0 ? "opened the room" : "joined";
+      return entry.player === OWNER ? "opened the room" : "joined";
     case "end":
       return "ended the room";
   }

@@ -1,7 +1,6 @@
 // Everything for making a roll. The phone and the dashboard have the same tray.
 
-import { OWNER } from "../device/seats.js";
-import { asRecipe, asVisibility } from "../device/shapes.js";
+import { asRecipe } from "../device/shapes.js";
 import { recall, remember } from "../device/storage.js";
 import { witness } from "../device/witness.js";
 import { Outbox } from "../link/outbox.js";
@@ -13,50 +12,15 @@ import { notationOf } from "../ui/words.js";
 import { picker } from "./picker.js";
 import { isSaved, showSaved, toggleSaved } from "./saved.js";
 import { typing } from "./typing.js";
+import { visibilityChooser, whoSees } from "./visibility.js";
 import { waitingNotice } from "./waiting.js";
 
 /** A second tap this soon after the first is a slip of the thumb. */
 const DOUBLE_TAP_MS = 350;
 const MOST_REPEATS = 20;
 const MOST_IN_A_LABEL = 200;
-const WHO_SEES = {
-  public: "",
-  hidden: "Only you and the owner will know of your rolls.",
-  blind: "Only the owner will see your results.",
-};
 
 /** @typedef {import("../link/session.js").Session} Session */
-
-/**
- * @param {Session} session
- * @param {number} player
- * @param {() => void} onChange
- */
-function visibilityChooser(session, player, onChange) {
-  const key = `room:${session.code}:visibility`;
-  /** @type {[Visibility, string][]} */
-  const options = [
-    ["public", "Public"],
-    ["hidden", "Hidden"],
-    ["blind", "Blind"],
-  ];
-  const stored = asVisibility(recall(key)) ?? "public";
-  // The owner is not offered Blind, but may have chosen it from another seat.
-  const chosen = player === OWNER && stored === "blind" ? "hidden" : stored;
-  const element = select(options.slice(0, player === OWNER ? 2 : 3), chosen, {
-    "aria-label": "Who sees the roll",
-    onchange: () => {
-      remember(key, element.value);
-      onChange();
-    },
-  });
-  // A choice that is no longer allowed stays chosen: a secret roll must never turn public by itself.
-  session.on("room", ({ settings }) => {
-    const allowed = player === OWNER || settings.players_roll_hidden;
-    element.options[1]?.toggleAttribute("disabled", !allowed);
-  });
-  return element;
-}
 
 /**
  * @param {HTMLElement} element
@@ -142,8 +106,7 @@ export function showTray(element, session, player, onAnswer) {
     star.setAttribute("aria-pressed", `${kept}`);
     star.textContent = kept ? "★" : "☆";
     element.dataset.visibility = chosen();
-    const alone = player === OWNER && chosen() === "hidden";
-    say(secrecy, alone ? "Nobody else will know of your rolls." : WHO_SEES[chosen()]);
+    say(secrecy, whoSees(chosen(), player));
   }
 
   const ways = h(

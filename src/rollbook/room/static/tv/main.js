@@ -1,7 +1,7 @@
 // The TV is always the public. It loads nothing that can read this device's seats, so that even in
 // the owner's browser it has no token to send.
 
-import { codeInAddress } from "../link/api.js";
+import { codeInAddress } from "../link/room.js";
 import { Session } from "../link/session.js";
 import { dieIcon } from "../rolls/die.js";
 import { showFeed } from "../rolls/feed.js";

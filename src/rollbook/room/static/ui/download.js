@@ -1,6 +1,6 @@
+import { attempt } from "./attempt.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
-import { attempt } from "./notices.js";
 
 /**
  * A button that saves an export. A plain link could not send the token, which is never part of an

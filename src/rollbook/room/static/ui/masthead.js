@@ -1,6 +1,7 @@
 // What every screen of a room says about it: the connection, the mode and the seal.
 
 import { byId, fill, h, say } from "./dom.js";
+import { showInstead } from "./notices.js";
 
 const STATUS = { connecting: "Connecting", live: "Live", offline: "Offline", gone: "No room" };
 
@@ -33,17 +34,4 @@ export function showMasthead(session) {
 function showGone(code) {
   fill(byId("badges"));
   showInstead(`There is no room ${code}`, "Its owner has deleted it, or the code is wrong.", "./");
-}
-
-/**
- * Cover the page with the reason that it cannot be used.
- * @param {string} title
- * @param {string} reason
- * @param {string} address where to go from here
- */
-export function showInstead(title, reason, address) {
-  const onward = h("a", { class: "button primary", href: address }, "Go to the start");
-  for (const open of document.querySelectorAll("dialog")) open.close();
-  document.body.classList.add("replaced");
-  fill(byId("instead"), h("h2", "", title), h("p", "", reason), onward);
 }

@@ -1,5 +1,6 @@
+import { OWNER } from "../link/room.js";
+import { dialog } from "./dialogs.js";
 import { h } from "./dom.js";
-import { dialog } from "./notices.js";
 import { nameTag } from "./players.js";
 
 /**
@@ -19,7 +20,7 @@ export async function showPass(session, player, keep) {
       "muted",
       "Whoever types it becomes ",
       nameTag(session.nameOf(player)),
-      player === 0 ? ", with all the owner’s powers. " : ". ",
+      player === OWNER ? ", with all the owner’s powers. " : ". ",
       "It works once, for ten minutes. ",
       keep ? "This device keeps the seat too." : "The devices that hold the seat now will lose it.",
     ),

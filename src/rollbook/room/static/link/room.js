@@ -1,0 +1,18 @@
+// What every page takes for granted about a room.
+
+export const OWNER = 0;
+
+/**
+ * A room's code, however it was typed.
+ * @param {string} text
+ */
+export function asCode(text) {
+  return text
+    .normalize("NFKC")
+    .toUpperCase()
+    .replace(/[^A-Z0-9]/g, "");
+}
+
+export function codeInAddress() {
+  return asCode(new URLSearchParams(location.search).get("room") ?? "");
+}

@@ -1,0 +1,35 @@
+import { Refusal } from "../link/api.js";
+import { fill } from "./dom.js";
+import { warn } from "./notices.js";
+
+const busy = new WeakSet();
+
+/**
+ * A handler that does `work`, and ignores its control until that is done. A refusal is shown in the
+ * control's dialog or form, or else as a warning.
+ * @param {() => Promise<unknown>} work
+ */
+export function attempt(work) {
+  /** @param {Event} event */
+  return async (event) => {
+    const control = /** @type {HTMLElement} */ (event.currentTarget);
+    if (event.type === "submit" || busy.has(control)) event.preventDefault();
+    if (busy.has(control)) return;
+    const place = (control.closest("dialog") ?? control.closest("form"))?.querySelector(".problem");
+    /** @param {string} [message] */
+    const show = (message) => (place ? fill(place, message) : warn(message));
+    show();
+    busy.add(control);
+    control.setAttribute("aria-disabled", "true");
+    try {
+      await work();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      show(error.message);
+      place?.scrollIntoView({ block: "nearest" });
+    } finally {
+      busy.delete(control);
+      control.removeAttribute("aria-disabled");
+    }
+  };
+}
