@@ -1,4 +1,26 @@
-// What the server sends, as docs/http.md and docs/audit.md describe it.
+// Types that need no import: first the pages' own, then what the server sends.
+
+type Session = import("./link/session.js").Session;
+type Child = Node | string | false | null | undefined;
+
+/** A place in a room, as this device remembers it. */
+interface Seat {
+  code: string;
+  /** Absent once the seat has been removed or moved. */
+  token?: string;
+  player: number;
+  /** As this device first saw it. */
+  commitment: string;
+  /** What this device sent as it joined. */
+  salt?: string;
+  name?: string;
+  /** The owner's name. */
+  owner?: string;
+  ended?: boolean;
+  visited?: number;
+}
+
+// docs/http.md and docs/audit.md describe the rest.
 
 type Visibility = "public" | "hidden" | "blind";
 type ModeParameters = Record<string, unknown>;
@@ -47,14 +69,13 @@ interface Stamp {
 
 type RollEntry = Stamp & Roll & { kind: "roll"; after?: number };
 type VoidEntry = Stamp & Pick<RollEntry, "visibility" | "after"> & { kind: "void" };
-type BatchEntry = Stamp & { kind: "batch"; sides: number; count: number; counts: number[] };
 type RevealEntry = Stamp & { kind: "reveal"; roll: Roll };
 type Receipt = { kind: "receipt" };
 type Entry =
   | RollEntry
   | VoidEntry
-  | BatchEntry
   | RevealEntry
+  | (Stamp & { kind: "batch"; sides: number; count: number; counts: number[] })
   | (Stamp & { kind: "mode"; mode: string })
   | (Stamp & { kind: "settings" } & Partial<Settings>)
   | (Stamp & { kind: "remove"; removed: number })
@@ -100,13 +121,6 @@ interface Room {
   commitment: string;
   ended: boolean;
   you?: { player: number; owner: boolean; hidden_seq: number };
-}
-
-interface Granted {
-  code: string;
-  token: string;
-  player: number;
-  commitment: string;
 }
 
 interface Odds {

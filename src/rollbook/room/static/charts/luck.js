@@ -3,9 +3,8 @@
 import { h, svg } from "../ui/dom.js";
 import { coloured, nameTag } from "../ui/players.js";
 import { counted, titleOf } from "../ui/words.js";
-
 import { tellOf } from "./questions.js";
-import { sparkBars } from "./spark.js";
+import { faceBars } from "./spark.js";
 
 const RECENT = 60;
 
@@ -73,7 +72,7 @@ function runningLuck({ running }) {
  */
 export function luckLines(rows, nameOf) {
   const lines = rows.flatMap((row) => {
-    const { player, luck, rolls, counts, personality, looks_like } = row;
+    const { player, luck, rolls, personality, looks_like } = row;
     if (player === null || !luck) return [];
     const notes = [
       counted(rolls, "roll"),
@@ -84,7 +83,7 @@ export function luckLines(rows, nameOf) {
     const who = h("div", "who", nameTag(nameOf(player)), about);
     const tell = personality && tellOf(row);
     const latest = h("div", "telling", recentLuck(luck), tell && h("p", "caption", tell));
-    const faces = sparkBars(counts.map(({ observed }) => observed ?? 0));
+    const faces = faceBars(row);
     return [coloured(h("div", "luck-line", who, latest, faces, runningLuck(luck)), player)];
   });
   const shaded = rows.some((row) => row.luck?.spells);

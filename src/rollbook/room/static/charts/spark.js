@@ -28,3 +28,8 @@ export function oddsBars({ bars }, total = Number.NaN) {
     (place) => place === marked,
   );
 }
+
+/** @param {AuditRow} row */
+export function faceBars({ counts }) {
+  return sparkBars(counts.map(({ observed }) => observed ?? 0));
+}

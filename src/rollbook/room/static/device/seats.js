@@ -4,19 +4,6 @@ import { asText, asWhole, fieldsOf } from "./shapes.js";
 import { forget, keysFrom, recall, remember } from "./storage.js";
 
 /**
- * @typedef {object} Seat
- * @property {string} code
- * @property {string} [token] Absent once the seat has been removed or moved.
- * @property {number} player
- * @property {string} commitment As this device first saw it.
- * @property {string} [salt] What this device sent as it joined.
- * @property {string} [name]
- * @property {string} [owner] The owner's name.
- * @property {boolean} [ended]
- * @property {number} [visited]
- */
-
-/**
  * @param {string} code
  * @returns {Seat | undefined}
  */

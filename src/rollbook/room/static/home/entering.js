@@ -13,7 +13,7 @@ export function pageFor({ code, player }) {
   return `${player === OWNER && roomy ? "owner" : "phone"}?room=${code}`;
 }
 
-/** @param {import("../device/seats.js").Seat} seat */
+/** @param {Seat} seat */
 function sitDown(seat) {
   keepSeat(seat);
   go(pageFor(seat));
@@ -39,7 +39,7 @@ export async function openRoom(choices) {
 export async function join({ code, sealed, commitment }, name) {
   const salt = sealed ? randomText() : undefined;
   remember("name", name);
-  /** @type {Granted} */
+  /** @type {Seat} */
   const seat = await call("POST", `rooms/${code}/players`, { body: { name, salt } });
   return sitDown({ ...seat, commitment, salt });
 }
@@ -49,7 +49,7 @@ export async function join({ code, sealed, commitment }, name) {
  * @param {string} pass
  */
 export async function claim({ code, commitment }, pass) {
-  /** @type {Granted} */
+  /** @type {Seat} */
   const seat = await call("POST", `rooms/${code}/claims`, { body: { pass } });
   const before = seatIn(code);
   return sitDown({

@@ -2,14 +2,13 @@ import { go, leadTo } from "../device/navigation.js";
 import { seatIn } from "../device/seats.js";
 import { asText } from "../device/shapes.js";
 import { recall } from "../device/storage.js";
-import { call, Refusal } from "../link/api.js";
+import { aboutServer, call, Refusal } from "../link/api.js";
 import { coalesce } from "../link/coalesce.js";
 import { asCode, codeInAddress, OWNER } from "../link/room.js";
-import { dieIcon } from "../rolls/die.js";
+import { parade } from "../rolls/parade.js";
 import { attempt } from "../ui/attempt.js";
 import { byId, fill, h, say } from "../ui/dom.js";
 import { badges } from "../ui/masthead.js";
-import { coloured } from "../ui/players.js";
 import { claim, join, openRoom, pageFor } from "./entering.js";
 import { showEarlierRooms } from "./rooms.js";
 
@@ -48,8 +47,7 @@ async function findRoom(code) {
 function showOpening() {
   const mode = byId("mode", HTMLSelectElement);
   const load = coalesce(async () => {
-    /** @type {Server} */
-    const { modes, needs_key } = await call("GET", "server");
+    const { modes, needs_key } = await aboutServer();
     const describe = () => say(byId("mode-trade"), modes[mode.selectedIndex]?.description ?? "");
     fill(mode, ...modes.map(({ name, title }) => h("option", { value: name }, title)));
     mode.onchange = describe;
@@ -72,10 +70,7 @@ function main() {
   const seat = seatIn(code);
   // Scanning the QR code again goes straight back to the table.
   if (seat?.token) return go(pageFor(seat), { replacing: true });
-  const dice = [4, 6, 20, 12, 10].map((sides, place) =>
-    coloured(h("i", "", dieIcon(sides)), place + 1),
-  );
-  fill(byId("hero"), ...dice);
+  fill(byId("hero"), ...parade([4, 6, 20, 12, 10], 1));
   input("join-name").value = input("open-name").value = asText(recall("name")) ?? "";
   input("typed-code").value = code;
   byId("find").onsubmit = attempt(() => findRoom(asCode(input("typed-code").value)));

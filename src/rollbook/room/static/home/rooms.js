@@ -9,7 +9,7 @@ import { byId, fill, h } from "../ui/dom.js";
 import { coloured, nameTag } from "../ui/players.js";
 import { pageFor } from "./entering.js";
 
-/** @param {import("../device/seats.js").Seat} seat */
+/** @param {Seat} seat */
 function roomLine(seat) {
   const { code, player, name, owner, ended, visited } = seat;
   const day =

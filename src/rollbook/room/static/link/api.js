@@ -1,5 +1,6 @@
 // Requests to the server. Addresses are relative, so the pages work under any sub-path.
 
+const RETRY_MS = 2_000;
 const PATIENCE_MS = 30_000;
 /** For requests that are tried again by themselves, in case the first went down a dead link. */
 export const QUICK_MS = 8_000;
@@ -22,6 +23,11 @@ export class Refusal extends Error {
   /** Whether the same request may succeed later. */
   get isPassing() {
     return this.waitMs > 0 || ["unreachable", "too_slow"].includes(this.code);
+  }
+
+  /** How long to leave it before trying again. */
+  get retryMs() {
+    return this.waitMs || RETRY_MS;
   }
 }
 
@@ -74,4 +80,9 @@ export async function exchange(method, path, options, read) {
  */
 export function call(method, path, options = {}) {
   return exchange(method, path, options, (response) => response.json());
+}
+
+/** @returns {Promise<Server>} */
+export function aboutServer() {
+  return call("GET", "server");
 }

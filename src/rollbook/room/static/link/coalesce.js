@@ -1,7 +1,5 @@
 import { Refusal } from "./api.js";
 
-const RETRY_MS = 2_000;
-
 /** @param {number} ms */
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -24,7 +22,7 @@ export function coalesce(work, gapMs, onRefused) {
       if (!(error instanceof Refusal)) throw error;
       if (!error.isPassing) return onRefused?.(error);
       wanted = true;
-      await pause(error.waitMs || RETRY_MS);
+      await pause(error.retryMs);
     }
   }
 

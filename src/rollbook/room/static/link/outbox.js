@@ -7,7 +7,6 @@ import { forget, keysFrom, recall, remember } from "../device/storage.js";
 import { QUICK_MS, Refusal } from "./api.js";
 
 const MOST = 50;
-const RETRY_MS = 2_000;
 
 /**
  * @typedef {object} Listener
@@ -26,7 +25,7 @@ export class Outbox {
   #reason = "";
 
   /**
-   * @param {import("./session.js").Session} session
+   * @param {Session} session
    * @param {number} player An id belongs to a seat, so another seat must not send these.
    * @param {Listener} listener
    */
@@ -114,7 +113,7 @@ export class Outbox {
       if (error.isPassing) {
         this.#reason = error.code;
         this.#notBefore = performance.now() + error.waitMs;
-        return error.waitMs || RETRY_MS;
+        return error.retryMs;
       }
       forget(this.#prefix + request.id);
       const message = this.#session.token ? error.message : "This device has lost its seat.";

@@ -16,3 +16,11 @@ export function asCode(text) {
 export function codeInAddress() {
   return asCode(new URLSearchParams(location.search).get("room") ?? "");
 }
+
+/**
+ * A player who is removed stays in the room's list, so that no seat changes its number.
+ * @param {Room} room
+ */
+export function seated({ players }) {
+  return players.filter((each) => !each.removed);
+}

@@ -24,7 +24,7 @@ export class Session {
   room;
   /** @type {Entry[]} */
   entries = [];
-  /** @type {RollEntry[]} */
+  /** @type {(RollEntry | VoidEntry)[]} */
   hidden = [];
   /** @type {Status} */
   status = "connecting";
@@ -95,9 +95,7 @@ export class Session {
   }
 
   /** @param {number | string} player */
-  nameOf(player) {
-    return this.room?.players[Number(player)]?.name ?? `Seat ${player}`;
-  }
+  nameOf = (player) => this.room?.players[Number(player)]?.name ?? `Seat ${player}`;
 
   #refresh = coalesce(async () => {
     const [first, reached] = [!this.room, this.#seq];

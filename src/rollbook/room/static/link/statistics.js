@@ -1,10 +1,13 @@
 import { SLOW_MS } from "./api.js";
 import { coalesce } from "./coalesce.js";
 
+/** @type {(one: AuditRow, other: AuditRow) => number} */
+export const mostRolled = (one, other) => other.rolls - one.rolls;
+
 /**
  * Keep a report up to date while it is on show. A hidden roll causes a request only if the report
  * takes hidden rolls in.
- * @param {import("./session.js").Session} session
+ * @param {Session} session
  * @param {object} options
  * @param {() => boolean} options.isShown
  * @param {() => boolean} [options.withHidden]

@@ -8,7 +8,7 @@ import { number } from "../ui/words.js";
 const COUNTS = [100, 1_000, 10_000];
 
 /**
- * @param {import("../link/session.js").Session} session
+ * @param {Session} session
  * @param {() => number} sides
  * @param {() => void} onRoll
  */

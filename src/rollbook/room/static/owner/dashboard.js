@@ -15,7 +15,7 @@ import { pickMode } from "./mode.js";
 
 const MOST_SIDES_IN_A_BATCH = 1_000;
 
-/** @param {import("../link/session.js").Session} session */
+/** @param {Session} session */
 export function showDashboard(session) {
   /** @type {AuditReport | undefined} */
   let report;
@@ -63,7 +63,7 @@ export function showDashboard(session) {
       element.classList.toggle("leading", place === leadingHabit(row));
     }
     showRecords(byId("records"), row);
-    fill(byId("over-time"), ...luckLines(players, (player) => session.nameOf(player)));
+    fill(byId("over-time"), ...luckLines(players, session.nameOf));
   }
 
   const refresh = followStatistics(session, {

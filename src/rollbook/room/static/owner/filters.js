@@ -1,7 +1,8 @@
 // Which of the audit's rows the dashboard shows: a die, a player, and the mode it was rolled under.
 
-import { sparkBars } from "../charts/spark.js";
+import { faceBars } from "../charts/spark.js";
 import { OWNER } from "../link/room.js";
+import { mostRolled } from "../link/statistics.js";
 import { dieIcon } from "../rolls/die.js";
 import { button } from "../ui/controls.js";
 import { byId, fill, h, keyedList, say } from "../ui/dom.js";
@@ -50,7 +51,7 @@ export class Filters {
   #session;
 
   /**
-   * @param {import("../link/session.js").Session} session
+   * @param {Session} session
    * @param {() => void} onChange
    */
   constructor(session, onChange) {
@@ -76,16 +77,14 @@ export class Filters {
    * @returns {{row: AuditRow | undefined, players: AuditRow[]}} the chosen row, and its players' own
    */
   apply({ dice, earlier }) {
-    const seated = this.#session.room?.players ?? [];
+    const players = this.#session.room?.players ?? [];
     this.#showPlayers([
       [EVERYONE, "Everyone"],
-      ...seated.map(({ player, name }) => /** @type {[string, string]} */ ([`${player}`, name])),
+      ...players.map(({ player, name }) => /** @type {[string, string]} */ ([`${player}`, name])),
     ]);
     const player = this.#player.value;
     const theirs = dice.filter((row) => (row.player ?? EVERYONE) === player);
-    if (!this.#dieWasChosen && theirs.length > 0) {
-      this.die = theirs.reduce((most, row) => (row.rolls > most.rolls ? row : most)).die;
-    }
+    if (!this.#dieWasChosen) this.die = theirs.sort(mostRolled)[0]?.die ?? this.die;
     const names = [...new Set([...USUAL_DICE, this.die, ...theirs.map((row) => row.die)])];
     names.sort((one, other) => Number(one.slice(1)) - Number(other.slice(1)));
     this.#showDice(names.map((die) => [die, theirs.find((row) => row.die === die)]));
@@ -133,7 +132,7 @@ export class Filters {
     const update = ([, row]) => {
       element.setAttribute("aria-pressed", `${die === this.die}`);
       say(rolls, counted(row?.rolls ?? 0, "roll"));
-      fill(histogram, row && sparkBars(row.counts.map((each) => each.observed ?? 0)));
+      fill(histogram, row && faceBars(row));
     };
     return { element, update };
   }

@@ -5,7 +5,7 @@ import { recentLuck } from "../charts/luck.js";
 import { Answer, FACES, HABITS } from "../charts/questions.js";
 import { showRecords } from "../charts/records.js";
 import { randomText } from "../device/random.js";
-import { call, SLOW_MS } from "../link/api.js";
+import { aboutServer, SLOW_MS } from "../link/api.js";
 import { coalesce } from "../link/coalesce.js";
 import { byId, fill, h, say } from "../ui/dom.js";
 import { warn } from "../ui/notices.js";
@@ -47,7 +47,7 @@ function column({ name, title, parameters }) {
 }
 
 /**
- * @param {import("../link/session.js").Session} session
+ * @param {Session} session
  * @returns {() => void} runs the lab, if it has not run yet
  */
 export function showLab(session) {
@@ -58,8 +58,7 @@ export function showLab(session) {
 
   async function run() {
     if (columns.length === 0) {
-      /** @type {Server} */
-      const { modes, personalities } = await call("GET", "server");
+      const { modes, personalities } = await aboutServer();
       columns = [...modes.filter(({ name }) => name !== "cinematic"), ...personalities].map(column);
       fill(byId("trials"), ...columns.map((each) => each.element));
     }

@@ -2,7 +2,7 @@
 
 import { go } from "../device/navigation.js";
 import { forgetRoom } from "../device/seats.js";
-import { OWNER } from "../link/room.js";
+import { OWNER, seated } from "../link/room.js";
 import { sealCard } from "../seal/card.js";
 import { attempt } from "../ui/attempt.js";
 import { button } from "../ui/controls.js";
@@ -12,8 +12,6 @@ import { downloadButton } from "../ui/download.js";
 import { showPass } from "../ui/passes.js";
 import { coloured, nameTag } from "../ui/players.js";
 import { titleOf } from "../ui/words.js";
-
-/** @typedef {import("../link/session.js").Session} Session */
 
 /** @type {[keyof Settings, string][]} */
 const SETTINGS = [
@@ -92,7 +90,7 @@ function showEndings(session) {
 
 /**
  * @param {Session} session
- * @param {import("../device/seats.js").Seat} seat
+ * @param {Seat} seat
  */
 export function showManagement(session, seat) {
   const showPlayers = keyedList(
@@ -110,7 +108,7 @@ export function showManagement(session, seat) {
     downloadButton(session, "Rolls with hidden ones (CSV)", "/rolls.csv?hidden=true"),
   );
   session.on("room", (room) => {
-    showPlayers(room.players.filter((each) => !each.removed));
+    showPlayers(seated(room));
     fill(byId("seal"), sealCard(room, seat));
     byId("end").hidden = room.ended;
   });

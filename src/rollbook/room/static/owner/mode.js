@@ -1,7 +1,8 @@
 // Choosing the mode, and casting the personalities.
 
 import { randomText } from "../device/random.js";
-import { call } from "../link/api.js";
+import { aboutServer } from "../link/api.js";
+import { seated } from "../link/room.js";
 import { attempt } from "../ui/attempt.js";
 import { select } from "../ui/controls.js";
 import { dialog } from "../ui/dialogs.js";
@@ -23,17 +24,15 @@ const SURPRISES = {
  * @param {Room} room
  * @param {Described[]} personalities
  */
-function casting({ players }, personalities) {
-  const parts = players
-    .filter((each) => !each.removed)
-    .map(({ player, name, personality }, place) => {
-      const control = select(
-        personalities.map((each) => [each.name, each.title]),
-        personality ?? personalities[place % personalities.length]?.name ?? "",
-      );
-      const element = coloured(h("label", "field", nameTag(name), control), player);
-      return { player, control, element };
-    });
+function casting(room, personalities) {
+  const parts = seated(room).map(({ player, name, personality }, place) => {
+    const control = select(
+      personalities.map((each) => [each.name, each.title]),
+      personality ?? personalities[place % personalities.length]?.name ?? "",
+    );
+    const element = coloured(h("label", "field", nameTag(name), control), player);
+    return { player, control, element };
+  });
   const notes = personalities.map(({ title, description }) =>
     h("p", "axis", h("b", "", `${title}. `), description),
   );
@@ -45,10 +44,9 @@ function casting({ players }, personalities) {
   };
 }
 
-/** @param {import("../link/session.js").Session} session */
+/** @param {Session} session */
 export async function pickMode(session) {
-  /** @type {Server} */
-  const { modes, personalities } = await call("GET", "server");
+  const { modes, personalities } = await aboutServer();
   const room = session.room;
   if (!room) return;
   const choices = modes.map((usual) => {

@@ -66,11 +66,10 @@ function side(title, caution, nameOf) {
 
 /**
  * @param {HTMLElement} element
- * @param {import("../link/session.js").Session} session
+ * @param {Session} session
  */
 export function showReferee(element, session) {
-  /** @param {string} player */
-  const nameOf = (player) => session.nameOf(player);
+  const { nameOf } = session;
   const open = side("Public rolls", "Whoever sees this can foresee every public roll.", nameOf);
   const secret = side(
     "Hidden rolls",

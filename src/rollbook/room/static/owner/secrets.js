@@ -10,7 +10,7 @@ import { confirmFirst } from "../ui/dialogs.js";
 import { byId, keyedList } from "../ui/dom.js";
 import { nameTag } from "../ui/players.js";
 
-/** @param {import("../link/session.js").Session} session */
+/** @param {Session} session */
 export function showOwnersFeed(session) {
   /** @type {Set<number>} */
   const revealed = new Set();
@@ -50,7 +50,7 @@ export function showOwnersFeed(session) {
 
   /** @param {number} upTo the seq of the last hidden roll wanted */
   async function pageOfHidden(upTo) {
-    /** @type {RollEntry[]} */
+    /** @type {(RollEntry | VoidEntry)[]} */
     const rolls = [];
     let reached = Math.max(0, upTo - PAGE);
     // A page of huge rolls comes in several answers.

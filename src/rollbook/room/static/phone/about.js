@@ -2,7 +2,7 @@
 
 import { leadTo } from "../device/navigation.js";
 import { isLasting } from "../device/storage.js";
-import { OWNER } from "../link/room.js";
+import { OWNER, seated } from "../link/room.js";
 import { sealCard } from "../seal/card.js";
 import { attempt } from "../ui/attempt.js";
 import { button } from "../ui/controls.js";
@@ -14,8 +14,8 @@ import { titleOf } from "../ui/words.js";
 
 /**
  * @param {HTMLElement} element
- * @param {import("../link/session.js").Session} session
- * @param {import("../device/seats.js").Seat} seat
+ * @param {Session} session
+ * @param {Seat} seat
  */
 export function showAbout(element, session, seat) {
   const facts = h("div", "stack");
@@ -47,7 +47,7 @@ export function showAbout(element, session, seat) {
   }
 
   session.on("room", (room) => {
-    const people = room.players.filter((each) => !each.removed).map(person);
+    const people = seated(room).map(person);
     move.hidden = room.ended || !session.token;
     dashboard.hidden = !room.you?.owner;
     fill(

@@ -5,7 +5,7 @@ import { recentLuck } from "../charts/luck.js";
 import { Answer, FACES, HABITS, leadingHabit } from "../charts/questions.js";
 import { showRecords } from "../charts/records.js";
 import { chiSquareFigures, verdictFigures } from "../charts/verdict.js";
-import { followStatistics } from "../link/statistics.js";
+import { followStatistics, mostRolled } from "../link/statistics.js";
 import { fill, h, keyedList, say } from "../ui/dom.js";
 import { counted } from "../ui/words.js";
 
@@ -52,7 +52,7 @@ function card(first) {
 
 /**
  * @param {HTMLElement} element
- * @param {import("../link/session.js").Session} session
+ * @param {Session} session
  * @param {number} player
  */
 export function showOwnLuck(element, session, player) {
@@ -64,7 +64,7 @@ export function showOwnLuck(element, session, player) {
     gapMs: 1_000,
     onReport: ({ dice }) => {
       const own = dice.filter((row) => row.player === `${player}`);
-      show(own.sort((one, other) => other.rolls - one.rolls));
+      show(own.sort(mostRolled));
       say(
         note,
         own.length ? "Public rolls only." : "Make a public roll, and your luck shows here.",

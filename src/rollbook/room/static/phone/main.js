@@ -14,7 +14,7 @@ import { showOwnLuck } from "./luck.js";
 const DICE_ON_STAGE = 24;
 
 /**
- * @param {import("../link/session.js").Session} session
+ * @param {Session} session
  * @param {number} player
  */
 function showRolling(session, player) {

@@ -1,7 +1,5 @@
 // Telling entries apart, and putting them in order.
 
-/** @typedef {import("../link/session.js").Session} Session */
-
 /**
  * @param {Entry} entry
  * @returns {entry is RollEntry | VoidEntry}

@@ -4,16 +4,13 @@ import { sparkBars } from "../charts/spark.js";
 import { h, keyedList, oncePerFrame } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { coloured, nameTag } from "../ui/players.js";
-import { notationOf } from "../ui/words.js";
 import { isSecret, keyOf, newestFirst } from "./entries.js";
 import { handful } from "./handful.js";
-import { tagsOf } from "./tags.js";
+import { labelTag, notationTag, tagsOf } from "./tags.js";
 import { deed, totalsOf } from "./telling.js";
 
 const DICE_A_LINE = 8;
 const FACES_A_CHART = 100;
-
-/** @typedef {import("../link/session.js").Session} Session */
 
 /**
  * @param {Entry} entry
@@ -24,7 +21,7 @@ export function line(entry, session) {
   const element = h("li", { "data-key": keyOf(entry) });
   if (!roll) {
     element.className = "line event";
-    const words = deed(entry, (player) => session.nameOf(player));
+    const words = deed(entry, session.nameOf);
     element.append(h("p", "", nameTag(entry.name), ` ${words}`));
     if (entry.kind === "batch" && entry.sides <= FACES_A_CHART) {
       element.append(sparkBars(entry.counts));
@@ -34,13 +31,13 @@ export function line(entry, session) {
   const totals = totalsOf(roll).join(" · ");
   element.className = `line roll${isSecret(entry) ? " secret" : ""}`;
   element.append(
-    h("p", "who", nameTag(roll.name), roll.label && h("bdi", "label", roll.label)),
+    h("p", "who", nameTag(roll.name), labelTag(roll)),
     h("p", totals.length > 6 ? "total long" : "total", totals),
     h(
       "div",
       "details",
       !roll.totals && handful(roll.dice, DICE_A_LINE),
-      h("bdi", { class: "notation", dir: "ltr" }, notationOf(roll)),
+      notationTag(roll),
       ...tagsOf(roll, entry.kind === "reveal"),
     ),
   );
@@ -76,7 +73,7 @@ export function showFeed(list, session, options = {}) {
     draw();
     if (!live) return;
     arrivedLive.add(entry);
-    announce(`${entry.name} ${deed(entry, (player) => session.nameOf(player))}.`);
+    announce(`${entry.name} ${deed(entry, session.nameOf)}.`);
   });
   session.on("unseated", draw);
   return draw;

@@ -4,10 +4,10 @@ import { oddsBars } from "../charts/spark.js";
 import { coalesce } from "../link/coalesce.js";
 import { fill, h } from "../ui/dom.js";
 import { coloured, nameTag } from "../ui/players.js";
-import { notationOf, number, oneIn, titleOf } from "../ui/words.js";
+import { number, oneIn, titleOf } from "../ui/words.js";
 import { keyOf } from "./entries.js";
 import { handful } from "./handful.js";
-import { tagsOf } from "./tags.js";
+import { labelTag, notationTag, tagsOf } from "./tags.js";
 
 const MOST_THAT_TUMBLE = 40;
 const CROWD = 12;
@@ -30,7 +30,7 @@ export class Stage {
 
   /**
    * @param {HTMLElement} element
-   * @param {import("../link/session.js").Session} session
+   * @param {Session} session
    * @param {number} most dice to draw one by one
    */
   constructor(element, session, most) {
@@ -80,13 +80,7 @@ export class Stage {
     fill(
       coloured(this.#element, roll.player),
       h("p", "who", nameTag(roll.name)),
-      h(
-        "p",
-        "what",
-        roll.label && h("bdi", "label", roll.label),
-        h("bdi", { class: "notation", dir: "ltr" }, notationOf(roll)),
-        ...tags,
-      ),
+      h("p", "what", labelTag(roll), notationTag(roll), ...tags),
       ...content,
     );
   }

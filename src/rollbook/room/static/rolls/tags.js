@@ -1,6 +1,16 @@
 import { h } from "../ui/dom.js";
-import { titleOf } from "../ui/words.js";
+import { notationOf, titleOf } from "../ui/words.js";
 import { naturalIn } from "./telling.js";
+
+/** @param {Recipe} recipe */
+export function labelTag({ label }) {
+  return label && h("bdi", "label", label);
+}
+
+/** @param {Recipe} recipe */
+export function notationTag(recipe) {
+  return h("bdi", { class: "notation", dir: "ltr" }, notationOf(recipe));
+}
 
 /**
  * What is special about a roll, in words, since colour alone does not reach everyone.

@@ -2,7 +2,7 @@ import { h } from "../ui/dom.js";
 
 /**
  * @param {Room} room
- * @param {import("../device/seats.js").Seat} seat
+ * @param {Seat} seat
  */
 export function sealCard({ sealed }, { commitment, salt }) {
   if (!sealed) {

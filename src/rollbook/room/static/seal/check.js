@@ -40,7 +40,7 @@ function parsed(text) {
 
 /**
  * @param {Response} response the public log of a room that has ended
- * @param {import("../device/seats.js").Seat} seat
+ * @param {Seat} seat
  * @returns {Promise<Findings>}
  */
 export async function checkLog(response, seat) {

@@ -41,8 +41,8 @@ function checks({ secret, salt, shown, differing, whole }) {
 /**
  * Fill `element` when the room ends.
  * @param {HTMLElement} element
- * @param {import("../link/session.js").Session} session
- * @param {import("../device/seats.js").Seat} seat
+ * @param {Session} session
+ * @param {Seat} seat
  */
 export function showEnding(element, session, seat) {
   const title = h("h2", "", "The room has ended");

@@ -2,6 +2,7 @@
 
 import { asRecipe } from "../device/shapes.js";
 import { recall, remember } from "../device/storage.js";
+import { labelTag, notationTag } from "../rolls/tags.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { notationOf } from "../ui/words.js";
@@ -39,8 +40,8 @@ export function toggleSaved(recipe) {
 export function showSaved(element, roll, onChange) {
   const items = savedRolls().map((recipe) => {
     const name = { class: "rolls", "aria-label": `Roll ${wordsFor(recipe)}` };
-    const use = button(recipe.label && h("bdi", "label", recipe.label), () => roll(recipe), name);
-    use.append(" ", h("span", "notation", notationOf(recipe)));
+    const use = button(labelTag(recipe), () => roll(recipe), name);
+    use.append(" ", notationTag(recipe));
     const drop = () => {
       toggleSaved(recipe);
       showSaved(element, roll, onChange);

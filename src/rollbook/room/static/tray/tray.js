@@ -20,8 +20,6 @@ const DOUBLE_TAP_MS = 350;
 const MOST_REPEATS = 20;
 const MOST_IN_A_LABEL = 200;
 
-/** @typedef {import("../link/session.js").Session} Session */
-
 /**
  * @param {HTMLElement} element
  * @param {Session} session

@@ -19,7 +19,7 @@ function oddsInWords({ minimum, maximum, mean }) {
 }
 
 /**
- * @param {import("../link/session.js").Session} session
+ * @param {Session} session
  * @param {(expression: string) => void} roll
  */
 export function typing(session, roll) {

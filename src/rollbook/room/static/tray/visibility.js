@@ -21,7 +21,7 @@ export function whoSees(visibility, player) {
 }
 
 /**
- * @param {import("../link/session.js").Session} session
+ * @param {Session} session
  * @param {number} player
  * @param {() => void} onChange
  */

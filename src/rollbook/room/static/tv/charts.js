@@ -3,18 +3,15 @@
 import { legend } from "../charts/bars.js";
 import { luckLines } from "../charts/luck.js";
 import { Answer, FACES, HABITS, leadingHabit } from "../charts/questions.js";
-import { followStatistics } from "../link/statistics.js";
+import { followStatistics, mostRolled } from "../link/statistics.js";
 import { fill, h, say } from "../ui/dom.js";
 import { counted } from "../ui/words.js";
 
 const MOST_PLAYERS = 4;
 
-/** @type {(one: AuditRow, other: AuditRow) => number} */
-const mostRolled = (one, other) => other.rolls - one.rolls;
-
 /**
  * @param {HTMLElement} element
- * @param {import("../link/session.js").Session} session
+ * @param {Session} session
  */
 export function showCharts(element, session) {
   const [sentence, subject, players] = [h("h2", "sentence"), h("p", "muted"), h("div", "luck")];
@@ -40,9 +37,7 @@ export function showCharts(element, session) {
     habit?.update(row);
     if (!habit?.element.isConnected) fill(lead, habit?.element);
     const own = dice.filter((each) => each.die === row.die && each.player !== null);
-    const lines = luckLines(own.sort(mostRolled).slice(0, MOST_PLAYERS), (player) =>
-      session.nameOf(player),
-    );
+    const lines = luckLines(own.sort(mostRolled).slice(0, MOST_PLAYERS), session.nameOf);
     fill(players, ...lines);
   }
 

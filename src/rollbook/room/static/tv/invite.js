@@ -21,7 +21,7 @@ function qrCode(rows) {
 /**
  * @param {HTMLElement} picture
  * @param {HTMLElement} address
- * @param {import("../link/session.js").Session} session
+ * @param {Session} session
  */
 export function showInvite(picture, address, session) {
   const ask = coalesce(async () => {

@@ -1,10 +1,10 @@
 // The TV is always the public. It loads nothing that can read this device's seats, so that even in
 // the owner's browser it has no token to send.
 
-import { codeInAddress } from "../link/room.js";
+import { codeInAddress, seated } from "../link/room.js";
 import { Session } from "../link/session.js";
-import { dieIcon } from "../rolls/die.js";
 import { showFeed } from "../rolls/feed.js";
+import { parade } from "../rolls/parade.js";
 import { Stage } from "../rolls/stage.js";
 import { byId, fill, h, oncePerFrame, say } from "../ui/dom.js";
 import { showMasthead } from "../ui/masthead.js";
@@ -31,13 +31,14 @@ function showNewest(session) {
 }
 
 /** @param {Room} room */
-function showRoom({ players, mode, settings, ended }) {
-  const seated = players.filter((each) => !each.removed);
-  const names = seated.slice(0, MOST_NAMES).map(({ player, name, personality }) => {
+function showRoom(room) {
+  const { mode, settings, ended } = room;
+  const players = seated(room);
+  const names = players.slice(0, MOST_NAMES).map(({ player, name, personality }) => {
     const part = personality && h("small", "", titleOf(personality));
     return coloured(h("li", "", nameTag(name), part), player);
   });
-  const others = seated.length - names.length;
+  const others = players.length - names.length;
   fill(byId("players"), ...names, others > 0 && h("li", "others", `+${others}`));
   // The first sentence is the rule, which is all that can be read from a sofa.
   say(byId("trade"), mode.name === "pure" ? "" : mode.description.replace(/\. .*/, "."));
@@ -54,10 +55,7 @@ function main() {
   const code = codeInAddress();
   if (!code) return location.replace("./");
   const session = new Session(code);
-  const dice = [4, 6, 8, 10, 12, 20].map((sides, place) =>
-    coloured(h("i", "", dieIcon(sides)), place),
-  );
-  fill(byId("idle"), ...dice);
+  fill(byId("idle"), ...parade([4, 6, 8, 10, 12, 20], 0));
   showMasthead(session);
   showNewest(session);
   showFeed(byId("feed"), session, { most: LINES });

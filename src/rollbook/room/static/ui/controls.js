@@ -1,7 +1,7 @@
 import { h } from "./dom.js";
 
 /**
- * @param {import("./dom.js").Child} content
+ * @param {Child} content
  * @param {(event: MouseEvent) => unknown} onclick
  * @param {Record<string, import("./dom.js").Value>} [attributes]
  */

@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 /**
  * Open a modal dialog, which leaves the page when it is closed.
  * @param {string} title
- * @param {import("./dom.js").Child[]} content
+ * @param {Child[]} content
  */
 export function dialog(title, ...content) {
   const close = button("×", () => element.close(), { class: "quiet", "aria-label": "Close" });
@@ -25,7 +25,7 @@ export function dialog(title, ...content) {
 /**
  * Ask before doing what cannot be undone.
  * @param {string} verb
- * @param {import("./dom.js").Child[]} consequence
+ * @param {Child[]} consequence
  * @param {() => Promise<unknown>} work
  */
 export function confirmFirst(verb, consequence, work) {

@@ -1,7 +1,6 @@
 // Building elements. Strings become text nodes, so users' text can never be markup.
 
 /**
- * @typedef {Node | string | false | null | undefined} Child
  * @typedef {string | number | boolean | undefined | ((event: any) => unknown)} Value
  * @typedef {string | Record<string, Value>} Attributes A string is the class.
  */

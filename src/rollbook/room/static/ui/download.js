@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 /**
  * A button that saves an export. A plain link could not send the token, which is never part of an
  * address.
- * @param {import("../link/session.js").Session} session
+ * @param {Session} session
  * @param {string} label
  * @param {string} path
  */

@@ -15,7 +15,7 @@ export function badges({ mode, sealed, settings, ended }) {
   ];
 }
 
-/** @param {import("../link/session.js").Session} session */
+/** @param {Session} session */
 export function showMasthead(session) {
   const connection = byId("connection");
   const showStatus = () => {

@@ -5,7 +5,7 @@ import { nameTag } from "./players.js";
 
 /**
  * Make a pass for a seat, and show how to use it.
- * @param {import("../link/session.js").Session} session
+ * @param {Session} session
  * @param {number} player
  * @param {boolean} keep whether the seat's present devices keep it
  */

@@ -3,7 +3,7 @@ import { h } from "./dom.js";
 /**
  * @param {string} caption
  * @param {string[]} headings
- * @param {import("./dom.js").Child[][]} rows
+ * @param {Child[][]} rows
  */
 export function table(caption, headings, rows) {
   const head = h("tr", "", ...headings.map((text) => h("th", { scope: "col" }, text)));
