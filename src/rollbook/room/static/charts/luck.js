@@ -79,7 +79,7 @@ export function luckLines(rows, nameOf) {
       personality && titleOf(personality),
       looks_like && looks_like !== personality && `looks like ${titleOf(looks_like)}`,
     ];
-    const about = h("p", "axis", notes.filter(Boolean).join(" · "));
+    const about = h("p", "note", notes.filter(Boolean).join(" · "));
     const who = h("div", "who", nameTag(nameOf(player)), about);
     const tell = personality && tellOf(row);
     const latest = h("div", "telling", recentLuck(luck), tell && h("p", "caption", tell));
@@ -90,7 +90,7 @@ export function luckLines(rows, nameOf) {
   const spells = shaded ? " Blue is cold, orange hot." : "";
   const captions = h(
     "div",
-    "luck-line axis",
+    "luck-line note",
     h("span"),
     h("p", "", `The last ${RECENT} rolls: up is high, down is low.${spells}`),
     h("p", "of-faces", "Each face"),

@@ -95,7 +95,7 @@ export class Answer {
       h(heading, "", question.title),
       this.#caption,
       this.#bars.element,
-      h("p", "axis", question.axis),
+      h("p", "note", question.axis),
     );
   }
 

@@ -29,7 +29,7 @@ function record(title, measure, unit, decimals) {
     h("p", "title", title),
     h("p", "figure", h("b", "", number(observed, decimals)), ` ${unit}`),
     h("div", "gauge", range, tick, dot),
-    h("p", "axis", `Pure: usually ${number(low, decimals)} to ${number(high, decimals)}`),
+    h("p", "note", `Pure: usually ${number(low, decimals)} to ${number(high, decimals)}`),
   );
 }
 

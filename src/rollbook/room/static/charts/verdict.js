@@ -22,7 +22,7 @@ function tail(chance) {
  * @param {string} meaning
  */
 function figure(name, value, meaning) {
-  return h("div", "", h("dt", "", name), h("dd", "figure", value), h("dd", "axis", meaning));
+  return h("div", "", h("dt", "", name), h("dd", "figure", value), h("dd", "note", meaning));
 }
 
 /** @param {Verdict} verdict */

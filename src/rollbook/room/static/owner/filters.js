@@ -121,7 +121,7 @@ export class Filters {
    * @param {() => void} onChange
    */
   #dieButton(die, onChange) {
-    const [histogram, rolls] = [h("span", "histogram"), h("span", "axis")];
+    const [histogram, rolls] = [h("span", "histogram"), h("span", "note")];
     const element = button(dieIcon(Number(die.slice(1))), () => {
       this.die = die;
       this.#dieWasChosen = true;

@@ -17,7 +17,7 @@ const LATEST_SHOWN = 30;
 function column({ name, title, parameters }) {
   const fields = parameterFields(parameters ?? {});
   const answers = [FACES, ...HABITS].map((question) => new Answer(question, "h4"));
-  const [trade, sentence, recent] = [h("p", "axis"), h("p", "sentence"), h("div", "answer")];
+  const [trade, sentence, recent] = [h("p", "note"), h("p", "sentence"), h("div", "answer")];
   const records = h("div", "records");
   const element = h(
     "article",

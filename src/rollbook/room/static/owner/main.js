@@ -7,11 +7,11 @@ import { tabs } from "../ui/controls.js";
 import { byId } from "../ui/dom.js";
 import { showMasthead } from "../ui/masthead.js";
 import { showInstead } from "../ui/notices.js";
-import { showDashboard } from "./dashboard.js";
+import { showOwnersFeed } from "./feed.js";
 import { showLab } from "./lab.js";
+import { showLuck } from "./luck.js";
 import { showManagement } from "./manage.js";
 import { showReferee } from "./referee.js";
-import { showOwnersFeed } from "./secrets.js";
 
 function main() {
   const held = holdSeat();
@@ -27,7 +27,7 @@ function main() {
   showTray(byId("tray"), session, OWNER, () => byId("all").scrollTo(0, 0));
   showManagement(session, seat);
   showEnding(byId("ending"), session, seat);
-  const refreshers = [showDashboard(session), showReferee(byId("referee"), session)];
+  const refreshers = [showLuck(session), showReferee(byId("referee"), session)];
   const runLab = showLab(session);
   tabs(byId("views"), (view) => {
     document.body.dataset.view = view;

@@ -74,7 +74,7 @@ function showSettings(session) {
 }
 
 /** @param {Session} session */
-function showEndings(session) {
+function showFinish(session) {
   const end = [
     "After this nobody can roll, and no hidden roll can be revealed. The secret is published, so that anyone can check the log.",
   ];
@@ -99,7 +99,7 @@ export function showManagement(session, seat) {
     (each) => playerRow(session, each),
   );
   showSettings(session);
-  showEndings(session);
+  showFinish(session);
   fill(
     byId("exports"),
     downloadButton(session, "Public log (JSON Lines)", "/log"),

@@ -34,7 +34,7 @@ function casting(room, personalities) {
     return { player, control, element };
   });
   const notes = personalities.map(({ title, description }) =>
-    h("p", "axis", h("b", "", `${title}. `), description),
+    h("p", "note", h("b", "", `${title}. `), description),
   );
   return {
     element: h("fieldset", "parameters", ...parts.map((each) => each.element), ...notes),
@@ -94,7 +94,7 @@ export async function pickMode(session) {
       h("div", "mode-choices", ...choices.map((each) => each.element)),
       h(
         "p",
-        "axis",
+        "note",
         "Everyone is told, and every bag and streak starts afresh. Odds and rarity stay those of Pure dice.",
       ),
       h("div", "actions", h("button", "primary", "Use these dice")),

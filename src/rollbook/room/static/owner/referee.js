@@ -1,4 +1,4 @@
-// The referee snapshot: each stream's cursor, each mode's counters, and the secrets behind a click.
+// The referee snapshot: each stream's cursor, each mode's counters, and the seeds behind a click.
 
 import { coalesce } from "../link/coalesce.js";
 import { button } from "../ui/controls.js";
@@ -29,7 +29,7 @@ function side(title, caution, nameOf) {
   /** @param {boolean} shown */
   function disclose(shown) {
     toggle.setAttribute("aria-expanded", `${shown}`);
-    fill(secret, shown && h("p", "hash", seed), shown && h("p", "axis", caution));
+    fill(secret, shown && h("p", "hash", seed), shown && h("p", "note", caution));
   }
 
   /** @param {string} purpose what the dice are for, the salt and the seat, between slashes */
@@ -70,8 +70,8 @@ function side(title, caution, nameOf) {
  */
 export function showReferee(element, session) {
   const { nameOf } = session;
-  const open = side("Public rolls", "Whoever sees this can foresee every public roll.", nameOf);
-  const secret = side(
+  const visible = side("Public rolls", "Whoever sees this can foresee every public roll.", nameOf);
+  const hidden = side(
     "Hidden rolls",
     "This one is never published. It gives away every hidden roll.",
     nameOf,
@@ -79,14 +79,14 @@ export function showReferee(element, session) {
   const refresh = coalesce(async () => {
     if (element.hidden) return;
     const view = await session.call("GET", "/referee");
-    open.update(view.randomness);
-    if (view.private_randomness) secret.update(view.private_randomness);
+    visible.update(view.randomness);
+    if (view.private_randomness) hidden.update(view.private_randomness);
   }, 700);
-  fill(element, open.element, secret.element);
+  fill(element, visible.element, hidden.element);
   session.on("entry", refresh);
   return () => {
-    open.hide();
-    secret.hide();
+    visible.hide();
+    hidden.hide();
     refresh();
   };
 }

@@ -44,7 +44,7 @@ function card(first) {
     leading?.update(row);
     fill(habit, leading?.element);
     showRecords(records, row);
-    fill(recent, row.luck && recentLuck(row.luck), h("p", "axis", "Your latest: up is high."));
+    fill(recent, row.luck && recentLuck(row.luck), h("p", "note", "Your latest: up is high."));
     fill(numbers, verdictFigures(row), chiSquareFigures(row));
   }
   return { element, update };

@@ -4,7 +4,7 @@
  * @param {Entry} entry
  * @returns {entry is RollEntry | VoidEntry}
  */
-export function isSecret(entry) {
+export function isHidden(entry) {
   return "visibility" in entry && entry.visibility !== "public";
 }
 
@@ -13,7 +13,7 @@ export function isSecret(entry) {
  * @param {Entry} entry
  */
 export function keyOf(entry) {
-  return `${isSecret(entry) ? "hidden" : "public"}-${entry.seq}`;
+  return `${isHidden(entry) ? "hidden" : "public"}-${entry.seq}`;
 }
 
 /**
@@ -22,6 +22,6 @@ export function keyOf(entry) {
  */
 export function newestFirst({ entries, hidden }) {
   /** @param {Entry} entry */
-  const place = (entry) => (isSecret(entry) ? (entry.after ?? 0) + 0.5 : entry.seq);
+  const place = (entry) => (isHidden(entry) ? (entry.after ?? 0) + 0.5 : entry.seq);
   return [...entries, ...hidden].sort((a, b) => place(b) - place(a) || b.seq - a.seq);
 }

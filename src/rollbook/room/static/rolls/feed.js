@@ -4,7 +4,7 @@ import { sparkBars } from "../charts/spark.js";
 import { h, keyedList, oncePerFrame } from "../ui/dom.js";
 import { announce } from "../ui/notices.js";
 import { coloured, nameTag } from "../ui/players.js";
-import { isSecret, keyOf, newestFirst } from "./entries.js";
+import { isHidden, keyOf, newestFirst } from "./entries.js";
 import { handful } from "./handful.js";
 import { labelTag, notationTag, tagsOf } from "./tags.js";
 import { deed, totalsOf } from "./telling.js";
@@ -29,7 +29,7 @@ export function line(entry, session) {
     return coloured(element, entry.player);
   }
   const totals = totalsOf(roll).join(" · ");
-  element.className = `line roll${isSecret(entry) ? " secret" : ""}`;
+  element.className = `line roll${isHidden(entry) ? " hidden-roll" : ""}`;
   element.append(
     h("p", "who", nameTag(roll.name), labelTag(roll)),
     h("p", totals.length > 6 ? "total long" : "total", totals),

@@ -66,7 +66,7 @@ export class Stage {
     const note = h("div", "rarity", "Rolled blind. Only the owner sees the result.");
     const result = h("div", "result", h("p", "total", "?"));
     this.#unrated = undefined;
-    this.#set("blind", roll, [h("span", "tag secret", "Blind")], result, note);
+    this.#set("blind", roll, [h("span", "tag hidden-roll", "Blind")], result, note);
   }
 
   /**

@@ -19,9 +19,9 @@ export function notationTag(recipe) {
  */
 export function tagsOf(roll, revealed) {
   const natural = naturalIn(roll);
-  const secret = revealed ? "Revealed, unverified" : titleOf(roll.visibility);
+  const seen = revealed ? "Revealed, unverified" : titleOf(roll.visibility);
   return [
     natural && h("span", `tag natural-${natural}`, `Natural ${natural}`),
-    roll.visibility !== "public" && h("span", "tag secret", secret),
+    roll.visibility !== "public" && h("span", "tag hidden-roll", seen),
   ].flatMap((tag) => (tag ? [tag] : []));
 }

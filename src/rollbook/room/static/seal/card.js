@@ -18,7 +18,7 @@ export function sealCard({ sealed }, { commitment, salt }) {
       "p",
       "",
       "The secret behind the public dice was fixed when the room opened. It is published at the " +
-        "end, and this device then checks it against this fingerprint.",
+        "end, and this device then checks it against this SHA-256.",
     ),
     h("p", "hash", commitment),
     salt && h("p", "muted", "Your salt, which is mixed into your own dice:"),

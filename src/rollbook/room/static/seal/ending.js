@@ -74,7 +74,7 @@ export function showEnding(element, session, seat) {
       title,
       h("p", matches ? "seal passed" : "seal failed", verdict),
       h("ul", "checks", ...items),
-      h("p", "axis", limits.filter(Boolean).join(" ")),
+      h("p", "note", limits.filter(Boolean).join(" ")),
       downloadButton(session, "Download the log", "/log"),
     );
     announce(verdict);

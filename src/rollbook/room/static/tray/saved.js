@@ -54,6 +54,6 @@ export function showSaved(element, roll, onChange) {
   fill(
     element,
     h("ul", "", ...items),
-    h("p", "axis", "Tap ☆ to save the roll that you last made."),
+    h("p", "note", "Tap ☆ to save the roll that you last made."),
   );
 }

@@ -58,7 +58,7 @@ export function showTray(element, session, player, onAnswer) {
     1,
     { "aria-label": "Repeat" },
   );
-  const secrecy = h("p", "secrecy");
+  const audience = h("p", "who-sees");
   const saved = h("div", { id: "saved", tabindex: -1 });
   const again = button("Again", () => last && roll(last), { class: "primary again rolls" });
   const star = button("☆", save, { class: "star", "aria-label": "Save the last roll" });
@@ -104,7 +104,7 @@ export function showTray(element, session, player, onAnswer) {
     star.setAttribute("aria-pressed", `${kept}`);
     star.textContent = kept ? "★" : "☆";
     element.dataset.visibility = chosen();
-    say(secrecy, whoSees(chosen(), player));
+    say(audience, whoSees(chosen(), player));
   }
 
   const ways = h(
@@ -117,7 +117,7 @@ export function showTray(element, session, player, onAnswer) {
   fill(
     coloured(element, player),
     waiting.element,
-    secrecy,
+    audience,
     h("div", "options", visibility, label, repeat),
     h("div", "ways", picker(rollAfresh), typing(session, rollAfresh), saved),
     h("div", "foot", ways, star, again),

@@ -43,7 +43,7 @@ export function visibilityChooser(session, player, onChange) {
       onChange();
     },
   });
-  // A choice that is no longer allowed stays chosen: a secret roll must never turn public by itself.
+  // A choice that is no longer allowed stays chosen: a hidden roll must never turn public by itself.
   session.on("room", ({ settings }) => {
     const allowed = player === OWNER || settings.players_roll_hidden;
     element.options[1]?.toggleAttribute("disabled", !allowed);

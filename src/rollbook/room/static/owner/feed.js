@@ -2,7 +2,7 @@
 
 import { coalesce } from "../link/coalesce.js";
 import { PAGE } from "../link/session.js";
-import { isSecret } from "../rolls/entries.js";
+import { isHidden } from "../rolls/entries.js";
 import { line, showFeed } from "../rolls/feed.js";
 import { totalsOf } from "../rolls/telling.js";
 import { button, tabs } from "../ui/controls.js";
@@ -35,7 +35,7 @@ export function showOwnersFeed(session) {
   /** @param {Entry} entry */
   function view(entry) {
     const element = line(entry, session);
-    if (!isSecret(entry) || entry.kind === "void") return { element };
+    if (!isHidden(entry) || entry.kind === "void") return { element };
     const control = button("Reveal", () => reveal(entry), { class: "chip" });
     element.lastElementChild?.append(control);
     const update = () => {
@@ -76,7 +76,7 @@ export function showOwnersFeed(session) {
     drawFeed();
     older.hidden = upTo <= PAGE;
     newer.hidden = pagesBack === 0;
-    byId("no-secrets").hidden = newest > 0;
+    byId("no-hidden").hidden = newest > 0;
   }, 400);
 
   /** @param {number} pages */
@@ -89,7 +89,7 @@ export function showOwnersFeed(session) {
   newer.onclick = turn(-1);
   tabs(byId("feeds"));
   session.on("entry", (entry) => {
-    if (isSecret(entry) || entry.kind === "reveal") refresh();
+    if (isHidden(entry) || entry.kind === "reveal") refresh();
   });
   session.on("room", ({ ended }) => ended && refresh());
 }

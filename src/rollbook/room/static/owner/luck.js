@@ -16,7 +16,7 @@ import { pickMode } from "./mode.js";
 const MOST_SIDES_IN_A_BATCH = 1_000;
 
 /** @param {Session} session */
-export function showDashboard(session) {
+export function showLuck(session) {
   /** @type {AuditReport | undefined} */
   let report;
   const filters = new Filters(session, draw);
@@ -40,7 +40,7 @@ export function showDashboard(session) {
       verdictFigures(verdict),
       row && chiSquareFigures(row),
       row && countsTable(row),
-      ...notes.map((note) => h("p", "axis", note)),
+      ...notes.map((note) => h("p", "note", note)),
     );
     say(byId("batch-die"), `Roll ${filters.die}s`);
     byId("batches").hidden = session.room.ended || sides() > MOST_SIDES_IN_A_BATCH;

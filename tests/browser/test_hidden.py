@@ -109,7 +109,9 @@ def test_a_hidden_roll_is_refused_and_not_made_public_once_hiding_is_switched_of
     assert not any(entry["kind"] == "roll" for entry in owner.feed())
 
 
-def test_private_exports_send_the_token_in_a_header_and_public_ones_hold_no_secret(devices, owner):
+def test_private_exports_send_the_token_in_a_header_and_public_ones_hold_no_hidden_roll(
+    devices, owner
+):
     owner.roll(visibility="hidden", label="MARKER")
     owner.roll(label="in the open")
     dashboard = devices.dashboard(owner)
