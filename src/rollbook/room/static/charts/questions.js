@@ -59,7 +59,7 @@ export const HABITS = [
 ];
 
 /**
- * The habit that gives these dice away, or else the first.
+ * The place in HABITS of the one that gives these dice away, or else of the first.
  * @param {AuditRow} row
  */
 export function leadingHabit({ looks_like }) {

@@ -1,4 +1,4 @@
-// The verdict in a sentence, and the numbers behind it.
+// The numbers behind a verdict.
 
 import { h } from "../ui/dom.js";
 import { table } from "../ui/table.js";

@@ -127,7 +127,7 @@ export class Session {
     if (frame.seq > this.#seq) {
       this.#seq = frame.seq;
       this.entries = [...this.entries.slice(1 - KEPT), frame];
-      const changesTheRoom = !["roll", "batch", "reveal"].includes(frame.kind);
+      const changesTheRoom = !["roll", "void", "batch", "reveal"].includes(frame.kind);
       const news = frame.seq - (this.room?.seq ?? 0);
       if ((changesTheRoom && news > 0) || (!live && news > KEPT)) this.#refresh();
       for (const listener of this.#listeners.entry) listener(frame, live);

@@ -18,7 +18,7 @@ function checks({ secret, salt, shown, differing, whole }) {
   const rolls = `${counted(shown, "public roll")} that this device remembers`;
   const listed = differing.slice(0, MOST_LISTED).join(", ");
   const which = `${listed}${differing.length > MOST_LISTED ? " and more" : ""}`;
-  /** @type {[boolean | undefined, string, string][]} */
+  /** @type {[passed: boolean | undefined, good: string, bad: string][]} Undefined goes unsaid. */
   const all = [
     [
       secret,
@@ -31,7 +31,7 @@ function checks({ secret, salt, shown, differing, whole }) {
       `The log has the ${rolls}, unchanged.`,
       `Of the ${rolls}, the log changes or lacks ${differing.length}: entry ${which}.`,
     ],
-    [whole && undefined, "", "The log is cut off, or its lines are out of order."],
+    [whole ? undefined : false, "", "The log is cut off, or its lines are out of order."],
   ];
   return all.flatMap(([passed, good, bad]) =>
     passed === undefined ? [] : [[passed, passed ? good : bad]],

@@ -60,7 +60,7 @@ export function showTray(element, session, player, onAnswer) {
   );
   const audience = h("p", "who-sees");
   const saved = h("div", { id: "saved", tabindex: -1 });
-  const again = button("Again", () => last && roll(last), { class: "primary again rolls" });
+  const again = button("Again", () => last && roll(last), { class: "primary rolls" });
   const star = button("☆", save, { class: "star", "aria-label": "Save the last roll" });
 
   /** @param {boolean} now */
