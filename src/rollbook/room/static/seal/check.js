@@ -39,6 +39,18 @@ function parsed(text) {
 }
 
 /**
+ * An error here would pass for a lost connection, and the log would never be judged.
+ * @param {any} roll as the log has it, which may be anything
+ */
+function printOf(roll) {
+  try {
+    return fingerprint(roll);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
  * @param {Response} response the public log of a room that has ended
  * @param {Seat} seat
  * @returns {Promise<Findings>}
@@ -58,13 +70,15 @@ export async function checkLog(response, seat) {
     else if (n !== count) whole = false;
     else if (action?.kind === "join" && player === seat.player) salt ??= action.salt;
     else if (action?.kind === "roll" && unmatched.has(n)) {
-      if (unmatched.get(n) === fingerprint({ ...action, ...outcome, player })) unmatched.delete(n);
+      if (unmatched.get(n) === printOf({ ...action, ...outcome, player })) unmatched.delete(n);
     }
   }
   // The log of a room that is not sealed has its secret in the header.
   const seeds = [header?.seed, ending?.seed].filter((seed) => seed !== undefined);
+  /** @param {unknown} seed */
+  const isPromised = (seed) => typeof seed !== "object" && sha256(`${seed}`) === seat.commitment;
   return {
-    secret: seeds.length > 0 && seeds.every((seed) => sha256(`${seed}`) === seat.commitment),
+    secret: seeds.length > 0 && seeds.every(isPromised),
     salt: seat.salt ? salt === seat.salt : undefined,
     shown,
     differing: [...unmatched.keys()].sort((one, other) => one - other),
