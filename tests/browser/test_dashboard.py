@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.chromium import SMALL_PHONE
 from tests.browser.devices import confirm, press, rolls, show
 from tests.room.servers import ok
 
@@ -83,6 +84,21 @@ def test_the_charts_filter_by_die_player_mode_and_hidden_rolls(devices, owner, a
     expect(bar_values(page)).to_have_text(["5"] * 6)
     press(page, "d4 4 rolls")
     expect(bar_values(page)).to_have_text(["1"] * 4)
+
+
+@pytest.mark.parametrize("sides", [100, 101, 1_000_000])
+def test_the_labels_of_a_chart_do_not_overlap(devices, owner, sides):
+    owner.roll(f"100d{sides}")
+    page = devices.dashboard(owner, SMALL_PHONE)
+    expect(page.locator("#charts")).to_be_visible()
+    edges = (
+        page.locator("#charts .answer")
+        .first.locator(".tick:not(:empty)")
+        .evaluate_all("""ticks => ticks.map(tick => tick.getBoundingClientRect())
+                                       .flatMap(({ left, right }) => [left, right])""")
+    )
+    assert len(edges) >= 4
+    assert [0, *edges, SMALL_PHONE["width"]] == sorted([0, *edges, SMALL_PHONE["width"]])
 
 
 def test_the_picker_warns_of_surprises_and_logs_the_parameters_and_the_cast(devices, owner, ada):

@@ -32,7 +32,9 @@ def test_a_device_joins_by_code_and_remembers_its_name_and_seat(devices, server,
     live(devices.visit(page, f"?room={owner.code}"))
     devices.visit(page, f"?room={server.open().code}")
     expect(page.locator("#join-name")).to_have_value("Zoë")
-    devices.visit(page).get_by_role("link", name=owner.code).click()
+    whose = devices.visit(page).locator("#rooms span", has_text="Zoë at Mara’s")
+    assert whose.evaluate("words => words.scrollWidth <= words.clientWidth")
+    whose.click()
     live(page)
     assert [each["name"] for each in ok(owner.get())["players"]] == ["Mara", "Zoë"]
 

@@ -50,6 +50,7 @@ export class Bars {
   /** @type {Scale} */
   #scale = countScale([]);
   #count = 0;
+  #ranged = false;
   #show = keyedList(
     this.element,
     (/** @type {[number, Measure]} */ [place]) => place,
@@ -64,6 +65,8 @@ export class Bars {
   update(title, measures, scale) {
     this.#scale = scale;
     this.#count = measures.length;
+    this.#ranged = this.#count > MOST_VALUES && measures.some(({ label }) => label.includes("-"));
+    this.element.classList.toggle("ranged", this.#ranged);
     this.element.classList.toggle("dense", measures.length > MOST_VALUES);
     this.element.classList.toggle("packed", measures.length > MOST_LABELS);
     this.element.classList.toggle("means", scale.fromExpected);
@@ -87,10 +90,18 @@ export class Bars {
       element.dataset.standing = standing(measure);
       element.title = inWords(measure);
       value.textContent = measure.observed === null ? "–" : number(measure.observed, 1);
-      const every = this.#count > MOST_LABELS ? 10 : 1;
-      label.textContent = (place + 1) % every === 0 ? measure.label : "";
+      label.textContent = this.#isLabelled(place) ? measure.label : "";
     };
     return { element, update };
+  }
+
+  /**
+   * A large die's faces come in ranges, such as 951-1000, which have room only at the two ends.
+   * @param {number} place
+   */
+  #isLabelled(place) {
+    if (this.#ranged) return place === 0 || place === this.#count - 1;
+    return this.#count <= MOST_LABELS || (place + 1) % 10 === 0;
   }
 
   /**
