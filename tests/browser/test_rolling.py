@@ -48,6 +48,8 @@ def test_typed_notation_is_explained_with_its_odds_and_a_mistake_with_its_mend(d
     expect(meaning).to_contain_text("With Pure dice: 3 to 18, averaging 12.2")
     notation.fill("1d20+5>=15")
     expect(meaning).to_contain_text("55% to succeed")
+    notation.fill("(3d20+0)>=60")
+    expect(meaning).to_contain_text("under 0.1% to succeed")
     notation.fill("2d6r1")
     press(meaning, "2d6ro1")
     notation.press("Enter")
@@ -98,6 +100,11 @@ def test_the_tv_shows_each_die_for_what_it_is_and_how_rare_the_total_was(devices
     assert stage.locator(".name").evaluate("name => getComputedStyle(name).color") != first
     ada.roll("6d6>=6")
     expect(stage.locator(".rarity")).to_have_text("With Pure dice, a middling total")
+    # The highest total there is can be a common one, and is still not middling.
+    ada.roll("20d20kh1")
+    expect(stage.locator(".rarity")).to_contain_text("64% of rolls would be this high")
+    ada.roll("20d2kl1")
+    expect(stage.locator(".rarity")).to_contain_text("over 99% of rolls would be this low")
 
 
 def test_a_rare_total_says_how_rare_and_in_which_direction(devices, owner):
@@ -110,6 +117,14 @@ def test_a_rare_total_says_how_rare_and_in_which_direction(devices, owner):
         while owner.roll(expression)["total"] != total:
             pass
         expect(tv.locator("#stage .rarity")).to_have_text(f"With Pure dice, {words}")
+
+
+def test_a_line_with_too_many_dice_to_draw_has_those_that_were_kept(devices, server):
+    owner = server.open(seed="kept")
+    dice = owner.roll("100d100kh2")["dice"]
+    assert not any(die["kept"] for die in dice[:8])
+    drawn = rolls(devices.tv(owner.code)).locator(".die:not(.dropped)")
+    expect(drawn).to_have_text([str(die["value"]) for die in dice if die["kept"]])
 
 
 def test_long_names_and_a_thousand_dice_stay_on_the_screen(devices, server):

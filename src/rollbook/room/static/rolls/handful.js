@@ -4,7 +4,7 @@ import { dieInWords, drawDie } from "./die.js";
 
 /**
  * The dice of a roll. Beyond `most`, dice that are alike are drawn once with their count, and if
- * even that is too many, only the first are drawn.
+ * even that is too many, only the first are drawn, those that were kept before the others.
  * @param {Die[]} dice
  * @param {number} most
  */
@@ -18,7 +18,8 @@ export function handful(dice, most) {
   }
   if (piles.size > most) {
     const rest = h("span", "pile", `and ${number(dice.length - most)} more`);
-    return h("div", "handful", ...dice.slice(0, most).map(drawDie), rest);
+    const keptFirst = [...dice].sort((a, b) => +b.kept - +a.kept);
+    return h("div", "handful", ...keptFirst.slice(0, most).map(drawDie), rest);
   }
   const shown = [...piles.values()]
     .sort(({ die: a }, { die: b }) => +b.kept - +a.kept || a.sides - b.sides || a.value - b.value)

@@ -11,13 +11,16 @@ import { labelTag, notationTag, tagsOf } from "./tags.js";
 
 const MOST_THAT_TUMBLE = 40;
 const CROWD = 12;
-/** A total is middling unless it is at least this far into one tail. */
+/** A total is middling unless it is this far into one tail, or the highest or lowest there is. */
 const TAIL = 0.4;
+/** Chances arrive as floats, so a certainty may fall short by this. */
+const HAIR = 1e-9;
 
 /** @param {NonNullable<Odds["total"]>} chances */
 function rarity({ at_least: high, at_most: low, exactly }) {
-  if (exactly > 1 - 1e-9) return "The only total there is";
-  if (Math.min(high, low) > TAIL) return "With Pure dice, a middling total";
+  if (exactly > 1 - HAIR) return "The only total there is";
+  const atAnEnd = Math.max(high, low) > 1 - HAIR;
+  if (Math.min(high, low) > TAIL && !atAnEnd) return "With Pure dice, a middling total";
   return `With Pure dice, ${oneIn(Math.min(high, low))} would be this ${high < low ? "high" : "low"}`;
 }
 

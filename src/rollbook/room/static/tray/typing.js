@@ -5,14 +5,14 @@ import { Refusal } from "../link/api.js";
 import { coalesce } from "../link/coalesce.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { number } from "../ui/words.js";
+import { number, percent } from "../ui/words.js";
 
 const EXAMPLES = ["4d6kh3", "3d6!", "8d10>=8", "1d20+5>=15"];
 const MOST_CHARACTERS = 500;
 
 /** @param {Odds} odds */
 function oddsInWords({ minimum, maximum, mean }) {
-  if (minimum === 0 && maximum === 1) return `${number(mean * 100, 1)}% to succeed`;
+  if (minimum === 0 && maximum === 1) return `${percent(mean, 1)} to succeed`;
   /** @param {number | null} end */
   const limit = (end) => (end === null ? "no limit" : number(end));
   return `${limit(minimum)} to ${limit(maximum)}, averaging ${number(mean, 1)}`;

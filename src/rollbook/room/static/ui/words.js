@@ -25,11 +25,23 @@ export function titleOf(name) {
 }
 
 /**
+ * What is only likely or unlikely is never rounded to 100% or 0%.
+ * @param {number} chance between 0 and 1, and neither
+ * @param {number} [decimals] at most
+ */
+export function percent(chance, decimals = 0) {
+  const step = 10 ** -decimals;
+  if (chance * 100 < step) return `under ${number(step, decimals)}%`;
+  if (chance * 100 > 100 - step) return `over ${number(100 - step, decimals)}%`;
+  return `${number(chance * 100, decimals)}%`;
+}
+
+/**
  * A chance as people say it.
  * @param {number} chance
  */
 export function oneIn(chance) {
-  if (chance >= 0.1) return `${number(chance * 100)}% of rolls`;
+  if (chance >= 0.1) return `${percent(chance)} of rolls`;
   if (chance < 1e-9) return "under 1 roll in a billion";
   return `1 roll in ${number(1 / chance)}`;
 }
