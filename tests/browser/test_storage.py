@@ -53,7 +53,7 @@ def test_what_the_first_release_stored_still_opens(devices, server):
     }
     page = devices.visit(devices.blank(stored=values))
     expect(page.locator("#open-name")).to_have_value("Ada")
-    page.get_by_role("link", name=f"{ada.code} Ada at Mara’s Dec 15").click()
+    page.get_by_role("link", name=f"{ada.code} Ada at Mara’s").click()
     expect(live(page).get_by_label("Who sees the roll")).to_have_value("blind")
     expect(page.get_by_role("button", name="Again: 1d12, 3 times")).to_be_visible()
     expect(page.locator("#stage")).to_contain_text("Rolled blind")
