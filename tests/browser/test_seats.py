@@ -106,6 +106,21 @@ def test_the_owner_adds_a_phone_to_roll_from_and_then_moves_the_ownership(device
     expect(rolls(phone)).to_have_count(0)
 
 
+def test_a_pass_does_not_cost_a_device_the_ownership_unasked(devices, owner, ada):
+    typed = ok(ada.post(f"/players/{ada.player}/pass"))["pass"]
+    page = devices.visit(devices.dashboard(owner))
+    page.locator("#typed-code").fill(owner.code)
+    page.locator("#find-button").click()
+    page.get_by_text("I have a pass").click()
+    page.get_by_label("Pass").fill(typed)
+    press(page, "Take the seat")
+    expect(page.get_by_role("dialog")).to_contain_text("gives up the ownership of this room")
+    assert ok(ada.get())["you"]["player"] == ada.player  # the pass is still unused
+    confirm(page, "Change seats")
+    press(live(page), "Roll 1d6")
+    expect(rolls(page)).to_contain_text("Ada")
+
+
 def test_opening_a_room_takes_the_hosts_key_a_mode_and_a_seed(devices, tmp_path):
     devices.allow(403, lost_link=True)
     with ServerProcess(tmp_path / "rooms.sqlite", "--key", "sesame") as server:

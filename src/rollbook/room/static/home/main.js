@@ -7,6 +7,7 @@ import { coalesce } from "../link/coalesce.js";
 import { asCode, codeInAddress, OWNER } from "../link/room.js";
 import { parade } from "../rolls/parade.js";
 import { attempt } from "../ui/attempt.js";
+import { confirmFirst } from "../ui/dialogs.js";
 import { byId, fill, h, say } from "../ui/dom.js";
 import { badges } from "../ui/masthead.js";
 import { claim, join, openRoom, pageFor } from "./entering.js";
@@ -14,6 +15,22 @@ import { showEarlierRooms } from "./rooms.js";
 
 /** @param {string} id */
 const input = (id) => byId(id, HTMLInputElement);
+
+/**
+ * A device holds one seat in a room, and nobody can hand the owner's back.
+ * @param {Room} room
+ * @param {string} pass
+ */
+async function usePass(room, pass) {
+  const held = seatIn(room.code);
+  if (!held?.token) return claim(room, pass);
+  const loss = held.player === OWNER ? "the ownership of this room" : "the seat that it has here";
+  confirmFirst(
+    "Change seats",
+    [`If the pass is for another seat, this device gives up ${loss}.`],
+    () => claim(room, pass),
+  );
+}
 
 /** @param {Room} room */
 function showRoom(room) {
@@ -29,7 +46,7 @@ function showRoom(room) {
   byId("join").hidden = ended || Boolean(seat?.token);
   byId("with-pass").hidden = ended;
   byId("join").onsubmit = attempt(() => join(room, input("join-name").value));
-  byId("claim").onsubmit = attempt(() => claim(room, input("pass").value));
+  byId("claim").onsubmit = attempt(() => usePass(room, input("pass").value));
   byId("watch", HTMLAnchorElement).href = `tv?room=${code}`;
   byId("return").hidden = !seat?.token;
   if (seat) leadTo(byId("return", HTMLAnchorElement), pageFor(seat));
