@@ -20,11 +20,14 @@ from rollbook.lint.facts import (
     held,
     holding,
     key_of,
-    last_name,
     union,
 )
-from rollbook.lint.flow import FUNCTIONS
 from rollbook.lint.module import Module
+from rollbook.lint.syntax import (
+    FUNCTIONS,
+    argument,
+    last_name,
+)
 
 if TYPE_CHECKING:
     from rollbook.lint.values import Values
@@ -72,12 +75,6 @@ def arguments_of(call: ast.Call, function: Any, home: Module) -> list[tuple[ast.
             break
         pairs.append((parameter, value))
     return pairs
-
-
-def argument(call: ast.Call, position: int | None, *keywords: str) -> ast.expr | None:
-    if position is not None and position < len(call.args):
-        return call.args[position]
-    return next((one.value for one in call.keywords if one.arg in keywords), None)
 
 
 def _made_by(callees: Facts, values: Values) -> Facts:

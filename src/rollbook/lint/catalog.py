@@ -25,9 +25,9 @@ def _in(module: str, members: str) -> list[str]:
 
 SET = "builtins.set()"
 TABLE = "pandas.DataFrame()"
-DISTRIBUTION = "torch.distributions.Distribution()"
-GENERATOR = "rollbook.chance.Generator()"
-CHANCE = "rollbook.chance"
+_DISTRIBUTION = "torch.distributions.Distribution()"
+_GENERATOR = "rollbook.chance.Generator()"
+_CHANCE = "rollbook.chance"
 
 _RANDOM = """Random betavariate binomialvariate choice choices expovariate gammavariate gauss
     getrandbits getstate lognormvariate normalvariate paretovariate randbytes randint random
@@ -59,7 +59,7 @@ _BANNED_BY_CODE = {
         *_in("torch", "seed manual_seed initial_seed default_generator Generator().seed"),
         *_in("torch.nn", "Dropout Dropout1d Dropout2d Dropout3d functional.dropout"),
         "torch.nn.functional.gumbel_softmax",
-        *_in(DISTRIBUTION, "sample rsample"),
+        *_in(_DISTRIBUTION, "sample rsample"),
     ],
     CLOCK: [
         *_in("time", _TIME),
@@ -128,13 +128,13 @@ TIMED_TICKS = _in("pygame.time.Clock()", "tick tick_busy_loop")
 READS_NOW = ("numpy.datetime64", "pandas.Timestamp", "pandas.to_datetime")
 IMPORTERS = ("importlib.import_module", "builtins.__import__", "pkgutil.resolve_name")
 
-SEED_SPENDERS = _in(CHANCE, "rnd rnd_range rnd_percent rnd_pick rnd_shuffle step")
+SEED_SPENDERS = _in(_CHANCE, "rnd rnd_range rnd_percent rnd_pick rnd_shuffle step")
 """Each takes a seed first and returns `(next_seed, value)`."""
 _GENERATOR_MAKERS = _in(
-    CHANCE, "Generator constant integer uniform weighted list_of shuffled map map2 map_n and_then"
+    _CHANCE, "Generator constant integer uniform weighted list_of shuffled map map2 map_n and_then"
 )
 
-ALIASES = {
+_ALIASES = {
     **dict.fromkeys(_in("typing", "Set FrozenSet AbstractSet MutableSet"), "builtins.set"),
     **dict.fromkeys(_in("collections.abc", "Set MutableSet"), "builtins.set"),
     **dict.fromkeys(["posix", "nt"], "os"),
@@ -154,12 +154,12 @@ ALIASES = {
 _UNDERSTOOD = [
     *BANNED,
     *NEEDS,
-    *ALIASES,
+    *_ALIASES,
     *TIMED_TICKS,
     *READS_NOW,
     *IMPORTERS,
     *_in("builtins", "getattr vars globals locals dict list tuple sorted reversed enumerate"),
-    *_in("builtins", "staticmethod"),
+    "builtins.staticmethod",
     *_in("numpy.random", "Generator BitGenerator"),
     *_in("operator", "attrgetter methodcaller"),
     *_in("copy", "copy deepcopy"),
@@ -171,7 +171,7 @@ _UNDERSTOOD = [
     "types.SimpleNamespace",
     "typing.cast",
     SET,
-    GENERATOR,
+    _GENERATOR,
 ]
 # Only these names are followed, which keeps the number of facts about a program finite.
 _KNOWN = {
@@ -184,7 +184,7 @@ ROOTS = frozenset(name.partition(".")[0] for name in _KNOWN)
 
 _BORROWED = {"os", "sys", "random", "secrets", "time", "builtins"}
 _NAMESAKES = {"datetime.time", "sys.time"}
-_SET_METHODS = {"union", "intersection", "difference", "symmetric_difference", "copy"}
+_GIVES_A_SET = {"union", "intersection", "difference", "symmetric_difference", "copy"}
 
 
 def is_outside(module: str) -> bool:
@@ -195,7 +195,7 @@ def is_outside(module: str) -> bool:
 
 def module_named(name: str) -> str | None:
     root, *rest = name.split(".")
-    found: str | None = ALIASES.get(root, root)
+    found: str | None = _ALIASES.get(root, root)
     for part in rest:
         found = found and member(found, part)
     return found
@@ -205,14 +205,14 @@ def member(owner: str, name: str) -> str | None:
     """The dotted name of `owner.name`, if it is one worth following."""
     dotted = f"{owner}.{name}"
     if dotted in _KNOWN:
-        return ALIASES.get(dotted, dotted)
-    if owner.startswith(CHANCE):
-        return f"{CHANCE}.{name}"  # wherever in the package it lives, and methods too
+        return _ALIASES.get(dotted, dotted)
+    if owner.startswith(_CHANCE):
+        return f"{_CHANCE}.{name}"  # wherever in the package it lives, and methods too
     if owner.startswith("pandas"):
         return TABLE if owner == TABLE else "pandas.DataFrame"
     if owner.startswith("torch.distributions") and not owner.endswith("()"):
         return "torch.distributions.Distribution"
-    if owner in (SET, "builtins.set") and name in _SET_METHODS:
+    if owner in (SET, "builtins.set") and name in _GIVES_A_SET:
         return "builtins.set"
     if owner == "random" and name == "_inst":
         return "random"
@@ -228,5 +228,5 @@ def result(function: str) -> str | None:
     if function == TABLE:
         return TABLE  # a method of a table, which most often gives another
     if function in _GENERATOR_MAKERS:
-        return GENERATOR
+        return _GENERATOR
     return f"{function}()" if f"{function}()" in _KNOWN else None

@@ -63,8 +63,3 @@ def union(groups: Iterable[Iterable[Fact]]) -> Facts:
 
 def key_of(node: ast.AST | None) -> Hashable:
     return node.value if isinstance(node, ast.Constant) else ANY_KEY
-
-
-def last_name(node: ast.AST) -> str:
-    """The `c` of `a.b.c`, or of plain `c`."""
-    return getattr(node, "attr", None) or getattr(node, "id", "")

@@ -7,9 +7,9 @@ import heapq
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from rollbook.lint.syntax import FUNCTIONS, parameters
+
 ENTRY, EXIT = 0, 1
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 @dataclass
@@ -204,8 +204,3 @@ class Flow:
         else:
             self._link(EXIT)
         self._ends = []
-
-
-def parameters(arguments: ast.arguments) -> list[ast.arg]:
-    starred = [one for one in (arguments.vararg, arguments.kwarg) if one]
-    return [*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs, *starred]

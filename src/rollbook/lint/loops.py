@@ -5,9 +5,11 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass, field
 
-from rollbook.lint.facts import last_name
 from rollbook.lint.module import Module
 from rollbook.lint.reach import Onward, is_sorted_later, later_reads, only_describes
+from rollbook.lint.syntax import (
+    last_name,
+)
 
 _DRAWS = {
     *("roll", "rolls", "below", "random", "chance", "choice", "sample", "shuffle", "draw", "word"),

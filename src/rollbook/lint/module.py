@@ -10,7 +10,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from rollbook.lint.flow import COMPREHENSIONS, EXIT, FUNCTIONS, Flow, parameters
+from rollbook.lint.flow import EXIT, Flow
+from rollbook.lint.syntax import (
+    COMPREHENSIONS,
+    FUNCTIONS,
+    parameters,
+)
 
 _SHARED_LEAVES = (ast.expr_context, ast.operator, ast.unaryop, ast.boolop, ast.cmpop)
 

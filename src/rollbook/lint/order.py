@@ -6,13 +6,17 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rollbook.lint.calls import argument
 from rollbook.lint.catalog import BANNED, SET
-from rollbook.lint.facts import last_name
 from rollbook.lint.loops import draws, is_mapping, order_carriers
 from rollbook.lint.module import Module
 from rollbook.lint.reach import Onward, later_reads, reaches_result
 from rollbook.lint.rules import LISTING_ORDER, SET_ORDER, Breach
+from rollbook.lint.syntax import (
+    argument,
+    is_single,
+    last_name,
+    targets_of,
+)
 from rollbook.lint.values import Values
 
 
@@ -69,13 +73,13 @@ class _Order:
         """A set may be passed about freely; only what puts it in a row is followed."""
         parent = self.module.parent[node]
         is_stored = isinstance(getattr(node, "ctx", None), ast.Store)
-        if is_stored or (isinstance(node, ast.Set) and _is_single(node.elts)):
+        if is_stored or (isinstance(node, ast.Set) and is_single(node.elts)):
             return False
         match parent:
             case ast.Attribute(attr="pop"):
                 pass
             case ast.Assign(targets=[ast.Tuple(elts=parts) | ast.List(elts=parts)]):
-                return not _is_single(parts)
+                return not is_single(parts)
             case ast.AugAssign(op=ast.Add()) | ast.FormattedValue() | ast.YieldFrom():
                 pass
             case ast.For() | ast.AsyncFor() | ast.comprehension() if node is parent.iter:
@@ -90,9 +94,9 @@ class _Order:
                     return False
             case _:
                 return False
-        return not _has_one_member(node, self.module) and reaches_result(
-            node, self.module, self.onward
-        )
+        if _has_one_member(node, self.module):
+            return False
+        return reaches_result(node, self.module, self.onward)
 
     def onward(self, node: ast.AST, parent: ast.AST) -> Onward:
         """What becomes of `node`, whose items come in no fixed order."""
@@ -158,9 +162,8 @@ class _Order:
             if called == "update" or SET in self.values.of(receiver):
                 return []
             return order_carriers([ast.Expr(call)], set(), self.module)
-        return (
-            [] if is_mapping(node, self.module) and called not in {*_USES_ORDER, *_PICKS} else None
-        )
+        takes_in_order = called in _USES_ORDER or called in _PICKS
+        return [] if is_mapping(node, self.module) and not takes_in_order else None
 
     def _through_loop(self, loop: ast.For | ast.AsyncFor) -> Onward:
         own = {node.id for node in ast.walk(loop.target) if isinstance(node, ast.Name)}
@@ -185,8 +188,7 @@ class _Order:
         parent = self.module.parent[table]
         if not isinstance(parent, ast.Assign | ast.AnnAssign):
             return [table]
-        targets = parent.targets if isinstance(parent, ast.Assign) else [parent.target]
-        reads = [read for target in targets for read in later_reads(target, self.module)]
+        reads = [read for target in targets_of(parent) for read in later_reads(target, self.module)]
         return [read for read in reads if not isinstance(self.module.parent[read], ast.Assign)]
 
     def _is_ours(self, call: ast.Call) -> bool:
@@ -224,10 +226,6 @@ def _length_test(test: ast.expr | None, node: ast.expr) -> str | None:
             if ast.dump(sized) == ast.dump(node):
                 return _LENGTH_TESTS.get(type(op))
     return None
-
-
-def _is_single(parts: list[ast.expr]) -> bool:
-    return len(parts) == 1 and not isinstance(parts[0], ast.Starred)
 
 
 def _is_sorted_within(folders: ast.expr, loop: ast.AST) -> bool:

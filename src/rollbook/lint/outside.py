@@ -6,9 +6,8 @@ import ast
 from collections.abc import Iterator
 
 from rollbook.lint import catalog
-from rollbook.lint.calls import argument
 from rollbook.lint.catalog import BANNED, BANNED_MODULES, NEEDS, Needs
-from rollbook.lint.facts import key_of, last_name
+from rollbook.lint.facts import key_of
 from rollbook.lint.module import Module
 from rollbook.lint.reach import Onward, reaches_result
 from rollbook.lint.rules import (
@@ -18,6 +17,10 @@ from rollbook.lint.rules import (
     LISTING_ORDER,
     SYSTEM_ENTROPY,
     Breach,
+)
+from rollbook.lint.syntax import (
+    argument,
+    last_name,
 )
 from rollbook.lint.values import Values
 

@@ -7,9 +7,12 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from rollbook.lint.facts import last_name
 from rollbook.lint.flow import EXIT
 from rollbook.lint.module import Module
+from rollbook.lint.syntax import (
+    last_name,
+    targets_of,
+)
 
 Onward: TypeAlias = Sequence[ast.AST] | None
 """The nodes that carry a value on: none if it ends here harmlessly, and None if it is a result."""
@@ -31,10 +34,8 @@ def reaches_result(
             carriers = later_reads(node, module) if _is_followed(node, module) else None
         elif only_describes(node, module):
             carriers = []
-        elif isinstance(parent, ast.Assign):
-            carriers = parent.targets
-        elif isinstance(parent, ast.AnnAssign):
-            carriers = [parent.target]
+        elif isinstance(parent, ast.Assign | ast.AnnAssign):
+            carriers = targets_of(parent)
         elif isinstance(parent, ast.NamedExpr):
             carriers = [parent, parent.target]
         elif isinstance(parent, ast.IfExp) and node is not parent.test:
@@ -69,7 +70,7 @@ def later_reads(place: ast.AST, module: Module) -> list[ast.Name]:
     variable = module.variable_of.get(place)
     if variable is None:
         return []
-    sorts = {read for read in variable.reads if is_sorted_in_place(read, module)}
+    sorts = {read for read in variable.reads if _is_sorted_in_place(read, module)}
     stops = {*variable.bindings, *sorts} - {place}
     reads = [read for read in variable.reads if read not in sorts]
     flow = module.flow(place)
@@ -84,7 +85,7 @@ def later_reads(place: ast.AST, module: Module) -> list[ast.Name]:
     return [read for read in reads if flow.step_of.get(read, EXIT) in reached]
 
 
-def is_sorted_in_place(node: ast.AST, module: Module) -> bool:
+def _is_sorted_in_place(node: ast.AST, module: Module) -> bool:
     return getattr(module.parent[node], "attr", None) == "sort"
 
 

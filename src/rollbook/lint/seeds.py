@@ -7,12 +7,18 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from rollbook.lint import catalog
-from rollbook.lint.calls import argument, arguments_of
-from rollbook.lint.facts import key_of, last_name
-from rollbook.lint.flow import EXIT, FUNCTIONS, Flow
+from rollbook.lint.calls import arguments_of
+from rollbook.lint.facts import key_of
+from rollbook.lint.flow import EXIT, Flow
 from rollbook.lint.module import Module
 from rollbook.lint.reach import only_describes
 from rollbook.lint.rules import SEED_DROPPED, SEED_REUSED, Breach
+from rollbook.lint.syntax import (
+    FUNCTIONS,
+    argument,
+    last_name,
+    targets_of,
+)
 from rollbook.lint.values import Values
 
 Place: TypeAlias = tuple[object, ...]
@@ -137,7 +143,7 @@ def _copies(node: ast.AST, module: Module) -> list[tuple[Place, Place]]:
     if not isinstance(node, ast.Assign | ast.AnnAssign | ast.NamedExpr):
         return []
     pairs = []
-    for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+    for target in targets_of(node):
         if isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple):
             pairs += list(zip(target.elts, node.value.elts, strict=False))
         elif node.value:

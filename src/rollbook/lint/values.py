@@ -27,12 +27,15 @@ from rollbook.lint.facts import (
     held,
     holding,
     key_of,
-    last_name,
     union,
 )
-from rollbook.lint.flow import FUNCTIONS
 from rollbook.lint.module import Module, Variable
 from rollbook.lint.project import Project, exists
+from rollbook.lint.syntax import (
+    FUNCTIONS,
+    is_single,
+    last_name,
+)
 
 _SET_OPERATORS = (ast.BitOr, ast.BitAnd, ast.BitXor, ast.Sub)
 _MAPPINGS = {"dict", "defaultdict", "ordereddict", "mapping", "mutablemapping"}
@@ -326,7 +329,7 @@ def _is_property(node: ast.AST) -> bool:
 
 
 def _is_set_of_one(node: ast.expr) -> bool:
-    return isinstance(node, ast.Set) and [type(one) is ast.Starred for one in node.elts] == [False]
+    return isinstance(node, ast.Set) and is_single(node.elts)
 
 
 def _is_dict_view(node: ast.expr) -> bool:
