@@ -14,6 +14,7 @@ from rollbook.lint.exemptions import apply_exemptions
 from rollbook.lint.module import Module
 from rollbook.lint.project import Project, UnreadableError
 from rollbook.lint.rules import MESSAGES, UNREADABLE, Breach, Finding
+from rollbook.lint.spending import Spending
 from rollbook.lint.values import Values
 
 
@@ -51,7 +52,7 @@ class _Linter:
     def __init__(self, roots: list[Path]) -> None:
         self.project = Project(roots)
         self._values = Values(self.project)
-        self._spending = seeds.Spending(self._values)
+        self._spending = Spending(self._values)
 
     def check(self, module: Module, name: str, allowed: Collection[str]) -> list[Finding]:
         self._values.settle(module)

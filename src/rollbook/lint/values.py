@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from rollbook.lint import catalog
-from rollbook.lint.calls import instances, is_method, result_of_call
+from rollbook.lint.calls import is_method, result_of_call
 from rollbook.lint.catalog import SET, TABLE
 from rollbook.lint.facts import (
     ANY_KEY,
@@ -29,6 +29,7 @@ from rollbook.lint.facts import (
     key_of,
     union,
 )
+from rollbook.lint.hints import annotated
 from rollbook.lint.module import Module, Variable
 from rollbook.lint.project import Project, exists
 from rollbook.lint.syntax import (
@@ -38,9 +39,6 @@ from rollbook.lint.syntax import (
 )
 
 _SET_OPERATORS = (ast.BitOr, ast.BitAnd, ast.BitXor, ast.Sub)
-_MAPPINGS = {"dict", "defaultdict", "ordereddict", "mapping", "mutablemapping"}
-_SEQUENCES = {"list", "sequence", "deque", "iterable", "iterator", "collection"}
-_WRAPPERS = {"optional", "union", "final", "classvar", "annotated"}
 _COMMON_MEMBERS = {*dir(dict), *dir(list), *dir(str)}
 
 
@@ -144,7 +142,7 @@ class Values:
             case ast.alias():
                 return self._alias(node, module)
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
-                stated = self._annotated(getattr(node, "returns", None), module)
+                stated = annotated(getattr(node, "returns", None), self, module)
                 self.learn((node, "return"), stated | self.of(_lambda_body(node)))
                 return frozenset([node])
             case ast.ClassDef():
@@ -205,7 +203,7 @@ class Values:
             case ast.Assign() | ast.NamedExpr():
                 facts = self.of(parent.value)
             case ast.AnnAssign():
-                facts = self.of(parent.value) | self._annotated(parent.annotation, module)
+                facts = self.of(parent.value) | annotated(parent.annotation, self, module)
             case ast.For() | ast.AsyncFor() | ast.comprehension():
                 facts = held(self.of(parent.iter), IN_TURN)
             case ast.Tuple() | ast.List() if whole := self.of(parent):
@@ -285,38 +283,12 @@ class Values:
         assert isinstance(arguments, ast.arguments) and scope.outer
         if node in (arguments.vararg, arguments.kwarg):
             return NOTHING
-        facts = self._annotated(node.annotation, module) | self.of(module.value_of(node))
+        facts = annotated(node.annotation, self, module) | self.of(module.value_of(node))
         is_first = [node] == [*arguments.posonlyargs, *arguments.args][:1]
         if is_first and is_method(scope.node, module):
             assert isinstance(scope.outer.node, ast.ClassDef)
             facts |= {scope.outer.node if node.arg == "cls" else Instance(scope.outer.node)}
         return facts
-
-    def _annotated(self, node: ast.expr | None, module: Module) -> Facts:
-        """The facts about a value of the type `node`."""
-        match node:
-            case None:
-                return NOTHING
-            case ast.Constant(value=str(text)):
-                is_set = text.partition("[")[0] in ("set", "frozenset", "Set", "FrozenSet")
-                bindings = module.final_bindings(module.top, text)
-                return frozenset([SET]) if is_set else instances(union(map(self.of, bindings)))
-            case ast.BinOp():
-                return self._annotated(node.left, module) | self._annotated(node.right, module)
-            case ast.Subscript():
-                kind = last_name(node.value).lower()
-                parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
-                items = [self._annotated(part, module) for part in parts]
-                if kind in _WRAPPERS:
-                    return union(items)
-                if kind in _MAPPINGS:
-                    return holding(union(items[1:]), ANY_KEY)
-                if kind in _SEQUENCES or (kind == "tuple" and ... in map(key_of, parts)):
-                    return holding(union(items), ANY_KEY, IN_TURN)
-                if kind == "tuple":
-                    return union([holding(item, n, IN_TURN) for n, item in enumerate(items)])
-                return instances(self.of(node.value))
-        return instances(self.of(node))
 
 
 def _lambda_body(node: ast.AST) -> ast.expr | None:
