@@ -28,6 +28,7 @@ from rollbook.lint.syntax import (
     argument,
     last_name,
 )
+from rollbook.lint.texts import texts_of
 
 if TYPE_CHECKING:
     from rollbook.lint.values import Values
@@ -109,7 +110,7 @@ def _of_container_method(call: ast.Call, values: Values, module: Module) -> Fact
         case "copy", []:
             return owners
         case "__getattribute__", [name]:
-            return values.member(owners, module.literal(name) or "")
+            return _members_named(name, owners, values, module)
         case "union" | "intersection" | "symmetric_difference", [other] if SET in values.of(other):
             return frozenset([] if owners else [SET])
     return NOTHING
@@ -118,10 +119,11 @@ def _of_container_method(call: ast.Call, values: Values, module: Module) -> Fact
 def _of_library_call(callee: str, call: ast.Call, values: Values, module: Module) -> Facts:
     first = values.of(argument(call, 0))
     if callee in catalog.IMPORTERS:
-        return _of_import(callee, call, values, module)
+        names = texts_of(argument(call, 0, "name"), module, unpacking=True)
+        return union([_of_import(callee, name, call, values, module) for name in names])
     match callee.rpartition(".")[2]:
         case "getattr":
-            found = values.member(first, module.literal(argument(call, 1)) or "")
+            found = _members_named(argument(call, 1), first, values, module)
             return found | values.of(argument(call, 2))
         case "vars" | "globals" | "locals" if not call.args:
             scope = module.top if callee.endswith("globals") else module.scope_of[call]
@@ -148,8 +150,7 @@ def _of_library_call(callee: str, call: ast.Call, values: Values, module: Module
     return NOTHING
 
 
-def _of_import(importer: str, call: ast.Call, values: Values, module: Module) -> Facts:
-    text = module.literal(argument(call, 0, "name")) or ""
+def _of_import(importer: str, text: str, call: ast.Call, values: Values, module: Module) -> Facts:
     name = text.lstrip(".")
     if importer == "pkgutil.resolve_name":
         root, *path = name.replace(":", ".").split(".")
@@ -158,8 +159,8 @@ def _of_import(importer: str, call: ast.Call, values: Values, module: Module) ->
         wanted = argument(call, 3, "fromlist")
         if wanted is None or key_of(wanted) is None or getattr(wanted, "elts", None) == []:
             name = name.partition(".")[0]
-    elif text != name and (package := module.literal(argument(call, 1, "package"))):
-        return values.imported(package + text, 0, module)
+    elif text != name and (packages := texts_of(argument(call, 1, "package"), module)):
+        return union([values.imported(package + text, 0, module) for package in packages])
     return values.imported(name, len(text) - len(text.lstrip(".")), module)
 
 
@@ -167,7 +168,13 @@ def _of_getter(maker: ast.Call, owners: Facts, values: Values, module: Module) -
     """As in `attrgetter("urandom")(os)`."""
     if not values.of(maker.func) & {"operator.attrgetter", "operator.methodcaller"}:
         return NOTHING
-    return _down(owners, (module.literal(argument(maker, 0)) or "").split("."), values)
+    paths = texts_of(argument(maker, 0), module) or [""]
+    return union([_down(owners, path.split("."), values) for path in paths])
+
+
+def _members_named(name: ast.expr | None, owners: Facts, values: Values, module: Module) -> Facts:
+    # Even an unknown name gives something: any member of a pandas table is taken for a table.
+    return union([values.member(owners, text) for text in texts_of(name, module) or [""]])
 
 
 def _down(facts: Facts, path: list[str], values: Values) -> Facts:

@@ -40,6 +40,7 @@ class Variable:
     scope: Scope
     bindings: list[ast.AST] = field(default_factory=list)
     reads: list[ast.Name] = field(default_factory=list)
+    is_updated: bool = False  # as by `+=`
 
 
 def parse(text: str) -> ast.Module:
@@ -121,31 +122,6 @@ class Module:
             }
             return defaults.get(binding)
         return None
-
-    def literal(self, node: ast.AST | None, depth: int = 20) -> str | None:
-        """The text that `node` is sure to be, if it is spelled out in this file."""
-        parts: list[ast.expr | None]
-        match node:
-            case ast.Constant(value=str(text)):
-                return text
-            case ast.BinOp(op=ast.Add()):
-                parts = [node.left, node.right]
-            case ast.JoinedStr():
-                parts = list(node.values)
-            case ast.FormattedValue():
-                parts = [node.value]
-            case ast.Name() if node in self.variable_of:
-                bindings = self.variable_of[node].bindings
-                parts = [self.value_of(bindings[0]) if len(bindings) == 1 else None]
-            case _:
-                return None
-        whole = ""
-        for part in parts:
-            piece = self.literal(part, depth // len(parts) - 1) if depth > 0 else None
-            if piece is None:
-                return None
-            whole += piece
-        return whole
 
     def spelling(self, node: ast.expr, limit: int = 40) -> str:
         """The start of `node` as it is written, for a message."""
@@ -233,6 +209,7 @@ class Module:
                 variable = self._look_up(self.scope_of[node], node.id)
                 if variable and not isinstance(node.ctx, ast.Del):
                     variable.reads.append(node)
+                    variable.is_updated |= isinstance(node.ctx, ast.Store)
                     self.variable_of[node] = variable
 
     def _name_bound_by(self, node: ast.AST) -> str | None:

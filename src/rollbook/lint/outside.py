@@ -22,9 +22,11 @@ from rollbook.lint.syntax import (
     argument,
     last_name,
 )
+from rollbook.lint.texts import texts_of
 from rollbook.lint.values import Values
 
 _DEVICES = ("/dev/urandom", "/dev/random")
+_OPENERS = {"open", "Path", "FileIO"}
 _ASKS_ABOUT = {"isinstance", "issubclass", "hasattr", "callable"}
 _KEYED_METHODS = {"add", "discard", "remove", "get", "pop", "setdefault", "__contains__"}
 _IS_SAME = (ast.Eq, ast.NotEq, ast.Is, ast.IsNot, ast.In, ast.NotIn)
@@ -75,27 +77,31 @@ def _mention(node: ast.expr, module: Module, values: Values) -> Iterator[Breach]
 def _call(call: ast.Call, module: Module, values: Values) -> Iterator[Breach]:
     names = values.names(call.func)
     method = getattr(call.func, "attr", "")
-    first = module.literal(argument(call, 0, "file"))
     for name in names:
         if name in NEEDS and _lacks(call, NEEDS[name], module):
             code = NEEDS[name].code
             if code != CLOCK or reaches_result(call, module, _time_onward):
                 yield Breach(call, code, _shown(name))
-        elif name in catalog.READS_NOW and first in ("now", "today"):
-            yield Breach(call, CLOCK, f"{name}({first!r})")
+        elif name in catalog.READS_NOW and (when := _given_one_of(("now", "today"), call, module)):
+            yield Breach(call, CLOCK, f"{name}({when!r})")
         elif name in catalog.TIMED_TICKS and not isinstance(module.parent[call], ast.Expr):
             yield Breach(call, CLOCK, f"the value of {_shown(name)}")
         elif name == "functools.partial" and len(call.args) == 1 and not call.keywords:
             for wrapped in values.names(call.args[0]):
                 if wrapped in NEEDS:
                     yield Breach(call, NEEDS[wrapped].code, _shown(wrapped))
-    if first in _DEVICES and last_name(call.func) in ("open", "Path", "FileIO"):
-        yield Breach(call, SYSTEM_ENTROPY, first)
+    if last_name(call.func) in _OPENERS and (device := _given_one_of(_DEVICES, call, module)):
+        yield Breach(call, SYSTEM_ENTROPY, device)
     if method == "__hash__" and _identity_matters("builtins.hash", call, module):
         yield Breach(call, IDENTITY, "__hash__()")
     needs = None if values.of(call.func) else _method_needs(call, method, module)
     if needs and _lacks(call, needs, module):
         yield Breach(call, LIBRARY_GENERATOR, f".{method}()")
+
+
+def _given_one_of(wanted: tuple[str, ...], call: ast.Call, module: Module) -> str | None:
+    texts = texts_of(argument(call, 0, "file"), module)
+    return next((text for text in texts if text in wanted), None)
 
 
 def _method_needs(call: ast.Call, method: str, module: Module) -> Needs | None:

@@ -37,6 +37,7 @@ from rollbook.lint.syntax import (
     is_single,
     last_name,
 )
+from rollbook.lint.texts import texts_of
 
 _SET_OPERATORS = (ast.BitOr, ast.BitAnd, ast.BitXor, ast.Sub)
 _COMMON_MEMBERS = {*dir(dict), *dir(list), *dir(str)}
@@ -93,9 +94,9 @@ class Values:
     def item(self, owners: Facts, key: ast.expr, module: Module) -> Facts:
         """The facts about `owner[key]`."""
         found = held(owners, key_of(key)) | owners & {TABLE}
-        text = module.literal(key) if owners else None
-        if text is not None:
-            found |= self.member([one.of for one in owners if isinstance(one, Namespace)], text)
+        namespaces = [one.of for one in owners if isinstance(one, Namespace)]
+        for text in texts_of(key, module) if namespaces or "sys.modules" in owners else ():
+            found |= self.member(namespaces, text)
             if "sys.modules" in owners:
                 found |= self.imported(text, 0, module)
         return found
