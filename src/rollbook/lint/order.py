@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rollbook.lint.catalog import BANNED, SET
+from rollbook.lint.groups import GROUPERS, groups_reach_result
 from rollbook.lint.loops import draws, is_mapping, order_carriers
 from rollbook.lint.module import Module
 from rollbook.lint.reach import Onward, later_reads, reaches_result
@@ -28,11 +29,12 @@ _LISTING_METHODS = {"iterdir", "glob", "rglob"}
 _ORDER_FREE = _words("set frozenset len any all bool fsum prod gcd lcm mean fmean median")
 _RANKING = {"sorted", "min", "max", "nsmallest", "nlargest"}
 _KEEPS_ORDER = _words("""list tuple iter enumerate zip map filter reversed dict deque chain
-    from_iterable fromkeys Counter OrderedDict zip_longest cycle combinations permutations product
-    pairwise accumulate groupby batched array fromiter tqdm join str repr format""")
+    from_iterable fromkeys Counter OrderedDict zip_longest cycle permutations product pairwise
+    accumulate groupby batched array fromiter tqdm join str repr format""")
 _NUMBERS_ITEMS = {"enumerate", "zip", "zip_longest", "pairwise", "accumulate", "groupby", "batched"}
 _USES_ORDER = _words("next islice reduce writelines writerow")
 _PICKS = {"choice", "choices", "sample", "shuffle", "shuffled", "draw", "resolve_draw", "pick"}
+_PUTS_IN_A_ROW = {*_RANKING, *_KEEPS_ORDER, *GROUPERS, *_USES_ORDER, *_PICKS, "extend"}
 _SET_METHODS = _words("""union intersection difference symmetric_difference isdisjoint issubset
     issuperset difference_update intersection_update symmetric_difference_update""")
 _SAFE_METHODS = _words("append extend remove count get clear setdefault update __getitem__")
@@ -88,7 +90,7 @@ class _Order:
                 pass
             case ast.Call() if node in parent.args:
                 called = last_name(parent.func)
-                if called not in {*_RANKING, *_KEEPS_ORDER, *_USES_ORDER, *_PICKS, "extend"}:
+                if called not in _PUTS_IN_A_ROW:
                     return False
                 if self._is_ours(parent) or (called == "next" and node is not parent.args[0]):
                     return False
@@ -156,6 +158,8 @@ class _Order:
             return [call] if _may_tie(called, argument(call, None, "key")) else []
         if called in _NUMBERS_ITEMS:
             return None
+        if called in GROUPERS:
+            return None if groups_reach_result(call, self.module) else [call]
         if called in _KEEPS_ORDER:
             return self._table(call) if is_mapping(call, self.module) else [call]
         if receiver and called in ("update", "extend"):
