@@ -40,7 +40,7 @@ class Variable:
     scope: Scope
     bindings: list[ast.AST] = field(default_factory=list)
     reads: list[ast.Name] = field(default_factory=list)
-    is_updated: bool = False  # as by `+=`
+    updates: list[ast.Name] = field(default_factory=list)  # the reads that are like `a += b`
 
 
 def parse(text: str) -> ast.Module:
@@ -209,8 +209,9 @@ class Module:
                 variable = self._look_up(self.scope_of[node], node.id)
                 if variable and not isinstance(node.ctx, ast.Del):
                     variable.reads.append(node)
-                    variable.is_updated |= isinstance(node.ctx, ast.Store)
                     self.variable_of[node] = variable
+                    if isinstance(node.ctx, ast.Store):
+                        variable.updates.append(node)
 
     def _name_bound_by(self, node: ast.AST) -> str | None:
         match node:

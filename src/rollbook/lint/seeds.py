@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from rollbook.lint.facts import key_of
 from rollbook.lint.flow import EXIT, Flow
@@ -19,21 +20,31 @@ from rollbook.lint.syntax import (
 _SEED_MAKERS = {"split", "lcg_seed", "daily_seed", "Seed", "word", "below", "roll"}
 
 
+class _Spend(NamedTuple):
+    seed: ast.expr
+    at: ast.expr
+    """Where to point: at the seed, or at the call of the closure that spends it."""
+
+
 def find(module: Module, spending: Spending) -> Iterator[Breach]:
-    spends: dict[Flow, dict[ast.AST, ast.expr]] = {}
+    spends: dict[Flow, dict[ast.AST, _Spend]] = {}
     for call in module.nodes:
-        if isinstance(call, ast.Call) and (seed := spending.seed_of(call)):
-            spends.setdefault(module.flow(call), {})[call] = seed
+        if not isinstance(call, ast.Call):
+            continue
+        if seed := spending.seed_of(call):
+            spends.setdefault(module.flow(call), {})[call] = _Spend(seed, at=seed)
             how = _how_dropped(call, seed, module) if spending.returns_next_seed(call) else None
             if how and not _is_disposable(seed, module):
                 yield Breach(call, SEED_DROPPED, how)
-    for flow, seeds in spends.items():
-        yield from _reuses(flow, seeds, module)
+        elif seed := spending.captured_seed_of(call):
+            spends.setdefault(module.flow(call), {})[call] = _Spend(seed, at=call)
+    for flow, within in spends.items():
+        yield from _reuses(flow, within, module)
 
 
-def _reuses(flow: Flow, seeds: dict[ast.AST, ast.expr], module: Module) -> Iterator[Breach]:
+def _reuses(flow: Flow, spends: dict[ast.AST, _Spend], module: Module) -> Iterator[Breach]:
     """Walk on from each spend and each copy, with the places that hold that same seed."""
-    spent = {call: place for call, seed in seeds.items() if (place := place_of(seed, module))}
+    spent = {call: place for call, one in spends.items() if (place := place_of(one.seed, module))}
     copies = [copied_by(node, module) for node in flow.nodes]
     stores = [stored_by(node, module) for node in flow.nodes]
     waiting: list[tuple[int, frozenset[Place], ast.AST | None]] = [
@@ -64,8 +75,9 @@ def _reuses(flow: Flow, seeds: dict[ast.AST, ast.expr], module: Module) -> Itera
                 seen.add(state)
                 waiting.append((following, places, spender))
     for call, first in first_spender.items():
-        when = "the last time round" if call is first else f"on line {seeds[first].lineno}"
-        yield Breach(seeds[call], SEED_REUSED, f"{module.spelling(seeds[call])} was spent {when}")
+        when = "the last time round" if call is first else f"on line {spends[first].at.lineno}"
+        seed, at = spends[call]
+        yield Breach(at, SEED_REUSED, f"{module.spelling(seed)} was spent {when}")
 
 
 def _exclude_each_other(one: ast.AST, other: ast.AST, module: Module) -> bool:

@@ -49,7 +49,7 @@ class _Search:
         match node:
             case ast.Name() if variable := self._module.variable_of.get(node):
                 # After `name += ending`, a name is no longer what it was bound to.
-                if self._take_steps(len(variable.bindings)) and not variable.is_updated:
+                if self._take_steps(len(variable.bindings)) and not variable.updates:
                     for binding in self._module.bindings_for(node):
                         yield from self._given_to(binding)
             case ast.IfExp():
