@@ -85,8 +85,9 @@ def test_a_file_that_cannot_be_parsed_is_an_error_and_the_rest_are_checked(proje
         "class A(B): pass\nclass B(A): pass\ndef f(): A = B; return B.x, os.urandom(1)",
         "a = 'urandom'\nwhile a: getattr(os, a); a = a + a",
         "for a in ('', 'urandom'): getattr(os, a" + " + a" * 60 + ")",
+        "def f(a, b):\n while a:\n" + "  if a: b = os\n  b.sep\n" * 2_000 + " b.urandom(1)",
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_deep_long_and_circular_code_is_read_to_the_end(source):
     limit = sys.getrecursionlimit()

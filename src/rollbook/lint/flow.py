@@ -47,14 +47,14 @@ class Flow:
         """
         bits = {self.step_of[mark]: 2 << n for n, mark in enumerate(marks) if mark in self.step_of}
         masks = [1] + [0] * (len(self.nodes) - 1)
-        waiting = [ENTRY]
+        waiting = [(0, ENTRY)]  # a way back waits for the next sweep, so that many share one
         while waiting:
-            step = heapq.heappop(waiting)
+            sweep, step = heapq.heappop(waiting)
             leaving = bits.get(step, masks[step])
             for following in self.after[step]:
                 if leaving & ~masks[following]:
                     masks[following] |= leaving
-                    heapq.heappush(waiting, following)
+                    heapq.heappush(waiting, (sweep + (following <= step), following))
         return masks
 
     def _add(self, node: ast.AST) -> int:

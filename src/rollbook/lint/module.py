@@ -60,6 +60,7 @@ class Module:
         self.scope_of: dict[ast.AST, Scope] = {}
         self.inner: dict[ast.AST, Scope] = {}
         self.variable_of: dict[ast.AST, Variable] = {}
+        self.number_of: dict[ast.AST, int] = {}  # of a binding, among those of its variable
         self.stars: list[ast.alias] = []
         self.imported: set[str] = set()
         self._flows: dict[ast.AST, Flow] = {}
@@ -95,6 +96,13 @@ class Module:
         """The bindings that may stand once the body of `scope` has run."""
         variable = scope.variables.get(name)
         return self._last_bindings(variable, None) if variable else []
+
+    def reaching(self, variable: Variable, read: ast.Name | None) -> int:
+        """A bit, by its number, for each binding that `read`, or else the scope's end, may see."""
+        if variable not in self._reaching:
+            self._reaching[variable] = self._trace(variable)
+        masks = self._reaching[variable]
+        return masks.get(read, masks[None]) >> 1
 
     def reads_of(self, binding: ast.AST) -> list[ast.Name]:
         variable = self.variable_of[binding]
@@ -134,10 +142,7 @@ class Module:
         bindings = variable.bindings
         if len(bindings) == 1 and not isinstance(variable.scope.node, ast.ClassDef):
             return bindings
-        if variable not in self._reaching:
-            self._reaching[variable] = self._trace(variable)
-        masks = self._reaching[variable]
-        mask = masks.get(read, masks[None]) >> 1
+        mask = self.reaching(variable, read)
         found = []
         while mask:
             found.append(bindings[(mask & -mask).bit_length() - 1])
@@ -202,6 +207,7 @@ class Module:
                 scope.variables.setdefault(name, Variable(scope))
         for node, name in named:
             if variable := self._look_up(self.scope_of[node], name):
+                self.number_of[node] = len(variable.bindings)
                 variable.bindings.append(node)
                 self.variable_of[node] = variable
         for node in self.nodes:

@@ -7,7 +7,7 @@ settle, and no depth of expression or length of alias chain needs recursion.
 from __future__ import annotations
 
 import ast
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable
 from pathlib import Path
 from typing import Any
@@ -49,7 +49,9 @@ class Values:
         self.home: dict[ast.AST, Module] = {}  # of each node that has been met
         self._facts: dict[Hashable, Facts] = {}
         self._readers: defaultdict[Hashable, dict[ast.AST, None]] = defaultdict(dict)
-        self._waiting: list[ast.AST] = []
+        # For each fact about a variable of many bindings, a bit for each binding that gives it.
+        self._givers: defaultdict[Variable, dict[Fact, int]] = defaultdict(dict)
+        self._waiting: deque[ast.AST] = deque()
         self._queued: set[ast.AST] = set()
         self._current: ast.AST | None = None
         self._parents: dict[Any, ast.AST] = {}
@@ -85,8 +87,8 @@ class Values:
             stale = [reader for reader in readers if reader and reader not in self._queued]
             self._queued.update(stale)
             self._waiting += reversed(stale)
-            if variable := self._variable_bound_by(key):
-                self.learn(variable, frozenset([True]))  # that it holds something of interest
+            if isinstance(key, ast.AST) and key in self.home[key].number_of:
+                self._note_binding(key, facts, self.home[key])
 
     def member(self, owners: Iterable[Fact], name: str) -> Facts:
         return union([self._member(owner, name, set()) for owner in owners])
@@ -108,10 +110,16 @@ class Values:
         found = catalog.module_named(name) if outside else self.project.locate(name, level, module)
         return frozenset([found] if found else [])
 
-    def _variable_bound_by(self, key: Hashable) -> Variable | None:
-        if not isinstance(key, ast.AST) or isinstance(getattr(key, "ctx", None), ast.Load):
-            return None
-        return self.home[key].variable_of.get(key)
+    def _note_binding(self, binding: ast.AST, facts: Facts, module: Module) -> None:
+        variable = module.variable_of[binding]
+        if len(variable.bindings) > 1:
+            givers = self._givers[variable]
+            for fact in facts:
+                givers[fact] = givers.get(fact, 0) | 1 << module.number_of[binding]
+            # Its reads wait until last, so that they run once for all of its bindings.
+            stale = [read for read in self._readers.pop(variable, ()) if read not in self._queued]
+            self._queued.update(stale)
+            self._waiting.extendleft(stale)
 
     def _meet(self, module: Module) -> None:
         if module not in self._owners:
@@ -184,9 +192,14 @@ class Values:
 
     def _read(self, node: ast.Name, module: Module) -> Facts:
         variable = module.variable_of.get(node)
-        # Tracing the flow costs time, and few variables hold anything of interest.
-        if variable and not self.of(variable) and isinstance(variable.scope.node, FUNCTIONS):
-            return NOTHING
+        if variable and len(variable.bindings) > 1:
+            self._readers[variable][node] = None
+            givers = self._givers[variable]
+            # Tracing the flow costs time, and few variables hold anything of interest.
+            if not givers and isinstance(variable.scope.node, FUNCTIONS):
+                return NOTHING
+            if seen := module.reaching(variable, node):
+                return frozenset(fact for fact, bindings in givers.items() if bindings & seen)
         if bindings := module.bindings_for(node):
             return union([self.of(binding) for binding in bindings])
         if node.id == "__builtins__":
