@@ -11,23 +11,23 @@ from rollbook.streams import Stream
 MAX_SOLVED_GOAL = 300
 """Solving takes time in proportion to the cube of the goal."""
 
-ROLL, HOLD = ("roll",), ("hold",)
+_ROLL, _HOLD = ("roll",), ("hold",)
 
 
 def hold(view: View, rng: Stream, *, at: int = 20, game: Pig, seat: int) -> tuple[str]:
     """Hold once `at` points are at stake, or sooner where that wins."""
     scores, _, at_stake, _ = view.table
     enough = at_stake >= at or scores[seat] + at_stake >= game.goal
-    return HOLD if enough and at_stake else ROLL
+    return _HOLD if enough and at_stake else _ROLL
 
 
 def optimal(view: View, rng: Stream, *, game: Pig, seat: int) -> tuple[str]:
     """The best play for two. With more seats it plays as if against the leading rival alone."""
     scores, _, at_stake, _ = view.table
     if scores[seat] + at_stake >= game.goal:
-        return HOLD if at_stake else ROLL
+        return _HOLD if at_stake else _ROLL
     rival = max((*scores[:seat], *scores[seat + 1 :]), default=0)
-    return HOLD if _holds(game.goal, scores[seat], rival) >> at_stake & 1 else ROLL
+    return _HOLD if _holds(game.goal, scores[seat], rival) >> at_stake & 1 else _ROLL
 
 
 @functools.cache

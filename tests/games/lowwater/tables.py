@@ -51,9 +51,13 @@ def position(step="bid", hands=None, *, seat=0, factions=PLAIN, round=1):
     return state._replace(table=table, tide_deck=tuple(others[round - 1 :]))
 
 
+def with_table(state, **changes):
+    return state._replace(table=state.table._replace(**changes))
+
+
 def with_crew(state, seat, **changes):
     crews = put(state.table.crews, seat, state.table.crews[seat]._replace(**changes))
-    return state._replace(table=state.table._replace(crews=crews))
+    return with_table(state, crews=crews)
 
 
 def with_secrets(state, seat, **changes):

@@ -8,7 +8,15 @@ from rollbook.games.lowwater import box
 from rollbook.games.lowwater.actions import land, move
 from rollbook.games.lowwater.appraisal import odds
 from rollbook.personalities import PERSONALITIES
-from tests.games.lowwater.tables import GAME, game_number, position, real_states, with_secrets
+from tests.games.lowwater.tables import (
+    GAME,
+    game_number,
+    position,
+    real_states,
+    with_crew,
+    with_secrets,
+    with_table,
+)
 
 
 def thinking():
@@ -29,9 +37,8 @@ def test_every_bot_comes_to_a_lawful_action(name, temperament):
         for seat in state.table.waiting:
             view = GAME.view(state, seat)
             lawful = GAME.options(view, seat)
-            assert any(
-                each in lawful for each in create_bot(name, GAME, seat, parameters)(view, rng)
-            )
+            bot = create_bot(name, GAME, seat, parameters)
+            assert any(each in lawful for each in bot(view, rng))
 
 
 def test_the_weaker_the_bot_the_more_often_it_is_refused():
@@ -55,15 +62,14 @@ def test_the_odds_of_a_fight_are_those_of_the_dice():
 @pytest.mark.parametrize("bot", ["hard", "brutal"])
 def test_the_strong_bots_take_a_third_wreck(bot):
     state = position("move", {8: {3: 2}, 9: {3: 1}, 5: {3: 1}}, seat=3)
-    state = state._replace(table=state.table._replace(cargo=(0, 0, 0, 0, 9, *(0,) * 7)))
+    state = with_table(state, cargo=(0, 0, 0, 0, 9, *(0,) * 7))
     assert first_idea(bot, state) in (move(5, 11, 1), move(8, 11, 1))
 
 
 def test_brutal_sees_the_landing_that_sets_up_a_win_and_hard_does_not():
     state = position("land", {9: {3: 1}, 10: {3: 1}}, seat=3, round=box.ROUNDS)
-    state = state._replace(table=state.table._replace(cargo=(0, 0, 0, 0, 9, 1, *(0,) * 6)))
-    crews = (state.table.crews[0]._replace(cargo=30), *state.table.crews[1:])
-    state = state._replace(table=state.table._replace(crews=crews))
+    state = with_table(state, cargo=(0, 0, 0, 0, 9, 1, *(0,) * 6))
+    state = with_crew(state, 0, cargo=30)
     assert first_idea("hard", state) == land(4, 1)
     assert first_idea("brutal", state)["site"] == 5
 
@@ -95,7 +101,7 @@ def test_the_three_temperaments_play_measurably_differently():
 @pytest.mark.parametrize(("bot", "hands"), [("medium", 2), ("hard", 1)])
 def test_steady_eddie_leaves_cargo_at_hand_for_a_wreck_that_pays_later(bot, hands):
     state = with_secrets(position("move", {0: {0: hands}}), 0, contract=(2, 10))
-    state = state._replace(table=state.table._replace(cargo=(0, 2, *(0,) * 4, 0, 0, 1, 0, 0, 0)))
+    state = with_table(state, cargo=(0, 2, *(0,) * 4, 0, 0, 1, 0, 0, 0))
     assert first_idea(bot, state, temperament="steady_eddie")["to"] == 8
     assert first_idea(bot, state, temperament="the_prodigy")["to"] == 1
 

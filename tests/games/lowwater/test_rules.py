@@ -20,6 +20,7 @@ from tests.games.lowwater.tables import (
     with_crew,
     with_gear,
     with_secrets,
+    with_table,
 )
 
 
@@ -43,9 +44,8 @@ def refusal(state, action):
 
 def test_paths_run_both_ways_and_the_tide_treats_every_site_alike():
     assert all(site in box.NEIGHBOURS[near] for site in box.SITES for near in box.NEIGHBOURS[site])
-    assert Counter(site for tide in box.TIDES for site in tide.floods) == dict.fromkeys(
-        box.SITES, 2
-    )
+    floods = Counter(site for tide in box.TIDES for site in tide.floods)
+    assert floods == dict.fromkeys(box.SITES, 2)
     assert sorted(tide.drift for tide in box.TIDES) == list(box.SITES)
     assert all(tide.drift not in tide.floods for tide in box.TIDES)
     for shore, wreck in box.CONTRACTS:
@@ -194,7 +194,7 @@ def test_a_decoy_helps_only_where_it_lies(site, winner):
 
 def test_holders_collect_a_tie_collects_nothing_and_the_leader_goes_first():
     state = position("move", {1: {0: 1, 1: 1}, 3: {2: 1}}, seat=3)
-    state = state._replace(table=state.table._replace(cargo=(0, 5, 0, 7, *(0,) * 8)))
+    state = with_table(state, cargo=(0, 5, 0, 7, *(0,) * 8))
     table = play(state, (3, wait()), (0, commit(0)), (1, commit(0))).table
     assert [crew.cargo for crew in table.crews] == [0, 0, 7, 0]
     assert (table.hands[1], table.cargo[1]) == ((1, 1, 0, 0), 5 + 1)
@@ -211,9 +211,8 @@ def test_three_wrecks_beat_any_cargo_at_once():
 def test_after_eight_rounds_cargo_contract_and_coins_decide():
     state = position("move", {0: {0: 1}, 9: {0: 1}, 1: {1: 1}}, seat=3, round=8)
     state = with_secrets(with_secrets(state, 0, contract=(0, 9)), 1, contract=(1, 8))
-    state = play(
-        with_crew(with_secrets(state, 2, contract=(3, 9)), 2, cargo=11, coins=5), (3, wait())
-    )
+    state = with_crew(with_secrets(state, 2, contract=(3, 9)), 2, cargo=11, coins=5)
+    state = play(state, (3, wait()))
     assert (GAME.actors(state), GAME.rounds(state)) == ((), 8)
     assert GAME.result(state) == [12, 7, 12, 2]
 

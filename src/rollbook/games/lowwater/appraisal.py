@@ -11,17 +11,17 @@ from collections.abc import Iterator, Sequence
 from math import fsum
 
 from rollbook.games.lowwater import box
-from rollbook.games.lowwater.state import Secrets, State, holder, wrecks_entered
+from rollbook.games.lowwater.state import Secrets, State, hands_spent, holder, wrecks_entered
 from rollbook.games.lowwater.views import View
 from rollbook.personalities import Temperament
 
 VICTORY = 20
 """What the third wreck is worth: about the whole of a good lead."""
-STAY = (0, 1.2, 1.7, 2.0, 2.3, 2.4, 2.5) + (2.6,) * (box.HANDS - 6)
+_STAY = (0, 1.2, 1.7, 2.0, 2.3, 2.4, 2.5) + (2.6,) * (box.HANDS - 6)
 """By the hands on a site: for how many more rounds they can expect to hold it."""
-FOOTHOLD = (0, 1.4, 2.6, 3.5, *(4 + extra / 2 for extra in range(box.HANDS - 3)))
+_FOOTHOLD = (0, 1.4, 2.6, 3.5, *(4 + extra / 2 for extra in range(box.HANDS - 3)))
 """By the hands on a shore site: what they will bring in, by staying there or by moving on."""
-WINS_IN_NINE = {-1: 1, 0: 3, 1: 6, 2: 8}
+_WINS_IN_NINE = {-1: 1, 0: 3, 1: 6, 2: 8}
 """How often the dice give a fight to a crew that is this far ahead without them."""
 
 
@@ -30,7 +30,7 @@ def odds(lead: int, rival_has_gear: bool) -> float:
     """The chance of winning a fight from this far ahead. Gear is taken for +3, and often used."""
     if rival_has_gear:
         return 0.4 * odds(lead, False) + 0.6 * odds(lead - 3, False)
-    return WINS_IN_NINE.get(lead, 9 if lead > 0 else 0) / 9
+    return _WINS_IN_NINE.get(lead, 9 if lead > 0 else 0) / 9
 
 
 class Appraisal:
@@ -73,7 +73,7 @@ class Appraisal:
         if (site, hands) in self._holdings:
             return self._holdings[site, hands]
         table, tide = self.table, self.next_tide
-        stay = min(STAY[hands] * self.patience, self.rounds_left)
+        stay = min(_STAY[hands] * self.patience, self.rounds_left)
         if tide and site in tide.floods:
             stay = 0
         worth = table.cargo[site] + stay * box.CARGO_A_ROUND[site]
@@ -95,10 +95,9 @@ class Appraisal:
         denial = 0.3 * (table.cargo[site] + min(self.rounds_left, 1) * box.CARGO_A_ROUND[site])
         if site in box.WRECKS and wrecks_entered(table, rival) >= box.WRECKS_TO_WIN:
             denial += VICTORY
-        mends = table.crews[self.seat].faction == box.MENDERS
-        cards = sorted({0, *self.mine.gear})
+        crew, cards = table.crews[self.seat], sorted({0, *self.mine.gear})
         for committed in range(hands + 1):
-            spent = committed - committed // 2 if mends else committed
+            spent = hands_spent(crew, committed)
             prize = self.holding(site, hands - spent) + denial
             for gear in cards:
                 chance = odds(head_start + committed + gear, armed)
@@ -122,7 +121,7 @@ def prospects(state: State) -> list[float]:
     for site, row in enumerate(table.hands):
         for seat, hands in enumerate(row):
             if hands:
-                worth = FOOTHOLD[hands] * horizon * (1.5 if site in box.WRECKS else 1)
+                worth = _FOOTHOLD[hands] * horizon * (1.5 if site in box.WRECKS else 1)
                 if site in state.secrets[seat].contract:
                     worth += 1.2 + 2 / rounds
                 points[seat] += worth if hands == sum(row) else 0.6 * worth

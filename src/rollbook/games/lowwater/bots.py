@@ -28,8 +28,8 @@ from rollbook.games.lowwater.views import View
 from rollbook.personalities import Temperament, personality
 from rollbook.streams import Stream
 
-NO_LEANING = Temperament()
-SHORT_LIST = 8
+_NO_LEANING = Temperament()
+_SHORT_LIST = 8
 """How many of Hard's ideas Brutal looks into."""
 
 
@@ -195,7 +195,7 @@ def _short_list(ideas: Iterable[Action]) -> list[Action]:
         routes[route] += 1
         if routes[route] <= 2:
             varied.append(idea)
-    return varied[:SHORT_LIST]
+    return varied[:_SHORT_LIST]
 
 
 def _likeliest_fight(appraisal: Appraisal) -> int:
@@ -226,4 +226,4 @@ def _seated(view: View) -> tuple[int, Table, Secrets]:
 
 
 def _leaning(temperament: str | None) -> Temperament:
-    return NO_LEANING if temperament is None else personality(temperament).temperament
+    return _NO_LEANING if temperament is None else personality(temperament).temperament

@@ -20,6 +20,7 @@ from rollbook.games.lowwater.state import (
     Table,
     crews_at,
     floods_for,
+    hands_spent,
     holder,
     put,
     wreck_master,
@@ -158,7 +159,7 @@ def _fight(state: State, rng: GameRng) -> State:
         crew, cards = crews[seat], list(secrets[seat].gear)
         if gear:
             cards.remove(gear)
-        spent = hands - hands // 2 if crew.faction == box.MENDERS else hands
+        spent = hands_spent(crew, hands)
         driven_off = 0 if winner in (None, seat) else row[seat] - spent
         row[seat] -= spent + driven_off
         crews[seat] = crew._replace(

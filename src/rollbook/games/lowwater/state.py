@@ -133,6 +133,11 @@ def reach(table: Table, seat: int, site: int) -> tuple[int, ...]:
     return (box.WITHIN_TWO if by_barge else box.NEIGHBOURS)[site]
 
 
+def hands_spent(crew: Crew, committed: int) -> int:
+    """How many of the hands that a crew commits to a fight then leave to rest."""
+    return committed - committed // 2 if crew.faction == box.MENDERS else committed
+
+
 def wreck_master(table: Table) -> int | None:
     """The seat that holds enough wrecks to win, if one does."""
     holders = [holder(table, wreck) for wreck in box.WRECKS]
