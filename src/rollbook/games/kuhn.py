@@ -62,7 +62,7 @@ class Kuhn:
         return View(seat, cards, deal.bets)
 
     def result(self, deal: Deal) -> tuple[int, int]:
-        """The chips that each seat won or lost."""
+        """The chips that each seat won or lost. A study counts hands won, whatever their size."""
         if "fold" in deal.bets:
             first_wins = len(deal.bets) == 2
         else:
