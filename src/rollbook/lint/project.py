@@ -23,6 +23,8 @@ class Project:
     def __init__(self, roots: Sequence[Path] = ()) -> None:
         self._roots = roots
         self._modules: dict[Path, Module] = {}
+        self._at_stem: dict[Path, Module | None] = {}
+        self._submodules: dict[Path, set[str]] = {}
         self._usual_depth = sys.getrecursionlimit()
 
     @contextlib.contextmanager
@@ -60,10 +62,23 @@ class Project:
 
     def module_at(self, stem: Path) -> Module | None:
         """The module whose path without `.py` is `stem`, if it is there and can be read."""
-        for path in (stem / "__init__.py", stem.parent / f"{stem.name}.py"):
-            with contextlib.suppress(UnreadableError):
-                return self.read(path)
-        return None
+        if stem not in self._at_stem:
+            self._at_stem[stem] = None
+            for path in (stem / "__init__.py", stem.parent / f"{stem.name}.py"):
+                with contextlib.suppress(UnreadableError):
+                    self._at_stem[stem] = self.read(path)
+                    break
+        return self._at_stem[stem]
+
+    def submodules_of(self, stem: Path) -> set[str]:
+        """Listed once, for a name is sought in every module that a star import leads to."""
+        if stem not in self._submodules:
+            self._submodules[stem] = set()
+            with contextlib.suppress(OSError):
+                names = {path.name.removesuffix(".py") for path in stem.iterdir()}
+                importable = filter(str.isidentifier, names)
+                self._submodules[stem] = {name for name in importable if _exists(stem / name)}
+        return self._submodules[stem]
 
     def locate(self, name: str, level: int, importer: Module) -> Path | None:
         """The stem of the module that `importer` means by `name` after `level` dots."""
@@ -78,12 +93,12 @@ class Project:
         if above_package and above_package.name == "site-packages":
             above_package = None  # its neighbours are other people's libraries
         for root in [above_package, *namesakes, *self._roots]:
-            if root is not None and exists(root / parts[0]):
+            if root is not None and _exists(root / parts[0]):
                 return root.joinpath(*parts)
         return None
 
 
-def exists(stem: Path) -> bool:
+def _exists(stem: Path) -> bool:
     with contextlib.suppress(OSError):
         return stem.is_dir() or _is_file(stem.parent / f"{stem.name}.py")
     return False

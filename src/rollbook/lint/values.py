@@ -31,7 +31,7 @@ from rollbook.lint.facts import (
 )
 from rollbook.lint.hints import annotated
 from rollbook.lint.module import Module, Variable
-from rollbook.lint.project import Project, exists
+from rollbook.lint.project import Project
 from rollbook.lint.syntax import (
     FUNCTIONS,
     is_single,
@@ -55,8 +55,8 @@ class Values:
         self._queued: set[ast.AST] = set()
         self._current: ast.AST | None = None
         self._parents: dict[Any, ast.AST] = {}
+        self._star_sources: dict[Module, Facts] = {}
         self._owners: dict[Module, dict[str, set[ast.AST]]] = {}
-        self._at_stem: dict[Path, Module | None] = {}
 
     def settle(self, module: Module) -> None:
         self._meet(module)
@@ -124,6 +124,8 @@ class Values:
     def _meet(self, module: Module) -> None:
         if module not in self._owners:
             self._owners[module] = _owners_by_attribute(module)
+            # Known from the start, or each one that came to light would repeat every search.
+            self._star_sources[module] = union([self._alias(star, module) for star in module.stars])
             self.home.update(dict.fromkeys(module.nodes, module))
             nodes = [node for node in module.nodes if type(node) is not ast.Constant]
             self._waiting += reversed(nodes)
@@ -207,7 +209,7 @@ class Values:
         return self._starred(module, node.id, set()) or self.member(["builtins"], node.id)
 
     def _starred(self, module: Module, name: str, seen: set[Fact]) -> Facts:
-        sources = [] if name.startswith("_") else union([self.of(star) for star in module.stars])
+        sources = NOTHING if name.startswith("_") else self._star_sources[module]
         return union([self._member(source, name, seen) for source in sources])
 
     def _stored(self, target: ast.expr, module: Module) -> Facts:
@@ -272,16 +274,14 @@ class Values:
         return union([*facts, self.of((owner, name))])
 
     def _exported(self, stem: Path, name: str, seen: set[Fact]) -> Facts:
-        if stem not in self._at_stem:
-            self._at_stem[stem] = self.project.module_at(stem)
         found = NOTHING
-        if module := self._at_stem[stem]:
+        if module := self.project.module_at(stem):
             self._meet(module)
             bindings = module.final_bindings(module.top, name)
             found = union([self.of(binding) for binding in bindings])
             if not bindings:
                 found = self._starred(module, name, seen)
-        is_submodule = not found and name.isidentifier() and exists(stem / name)
+        is_submodule = not found and name in self.project.submodules_of(stem)
         return frozenset([stem / name]) if is_submodule else found
 
     def _alias(self, node: ast.alias, module: Module) -> Facts:
