@@ -121,3 +121,9 @@ def high_card(seating, seed, *, bonus=0):
     random.shuffle(deck)
     scores = [deck.pop() + bonus * seat.parameters.get("skill", 0) for seat in seating]
     return Outcome(scores, actions=len(seating), trace=scores, state=[vars(s) for s in seating])
+
+
+def gambles(seating, seed, *, stake=1):
+    """The bot called "often" wins a chip in three games of four, and loses ten in the fourth."""
+    gain = stake if seed % 4 else -10 * stake
+    return [gain if seat.name == "often" else -gain for seat in seating]

@@ -194,3 +194,17 @@ def test_a_journal_serves_one_run_at_a_time_and_in_order(tmp_path):
     journal.path.write_bytes(b"not a journal" * 100)
     with pytest.raises(StudyError, match="damaged; delete it"):
         Journal(tmp_path, "abc")
+
+
+@pytest.mark.parametrize("stake", [1, 1e307])
+def test_a_bot_that_wins_more_often_and_scores_less_is_pointed_out(stake):
+    study = study_json(
+        game=f"{HERE}:gambles", bots="often,seldom", games=200, options={"stake": stake}
+    )
+    losses = sum(game["seed"] % 4 == 0 for game in study["games"])
+    mean = (200 - 11 * losses) / 200 * stake
+    assert [bot["mean_score"] for bot in study["bots"].values()] == pytest.approx([mean, -mean])
+    assert study["findings"]["supported"] == ["often is stronger than seldom."]
+    assert any(
+        "By mean score" in each and "ahead of often" in each for each in study["findings"]["limits"]
+    )

@@ -72,8 +72,9 @@ def test_two_runs_write_the_same_bytes_and_replay_writes_them_again(tmp_path):
         *(TEXT.encode(name) for name in WIDE),
         "\n".join(json.dumps(json.loads(line)) for line in LINES).encode(),
         gzip.compress(TEXT.encode()),
+        f"```json\n{TEXT}```\n".encode(),
     ],
-    ids=["mark", "crlf", "cr", "blank lines", "no last feed", *WIDE, "respaced", "gzip"],
+    ids=["mark", "crlf", "cr", "blank lines", "no last feed", *WIDE, "respaced", "gzip", "fenced"],
 )
 def test_how_a_log_was_saved_changes_nothing(content):
     assert replay(content).full_view() == MATCH.full_view()

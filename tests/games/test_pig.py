@@ -1,6 +1,6 @@
 import pytest
 
-from rollbook import Match, RuleError
+from rollbook import Match, RollbookError, RuleError
 from rollbook.games.pig import Pig, Table
 
 
@@ -31,3 +31,9 @@ def test_refusals(action, reason):
     with pytest.raises(RuleError) as caught:
         Match(Pig()).act(0, action)
     assert caught.value.reason == reason
+
+
+@pytest.mark.parametrize("goal", ["x", 0, 2.5])
+def test_a_goal_that_is_no_score_is_refused(goal):
+    with pytest.raises(RollbookError, match="goal must be"):
+        Pig(goal=goal)

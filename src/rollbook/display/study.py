@@ -11,8 +11,8 @@ from rich.text import Text
 
 from rollbook.canonical import Json
 from rollbook.display.study_figures import (
-    FINDINGS,
     confidence,
+    headed_findings,
     p_value,
     percent,
     points,
@@ -45,11 +45,10 @@ def print_study(summary: Json) -> None:
         for name, bot in ranked(summary)
     ]
     console.print(_table(("bot", "wins", "win share", f"{confidence(summary)} interval"), rows))
-    for key, heading in FINDINGS.items():
-        if summary["findings"][key]:
-            _say(console, heading, f"bold {_COLOURS[key]}")
-            for sentence in summary["findings"][key]:
-                _say(console, f"  {sentence}")
+    for key, heading, sentences in headed_findings(summary):
+        _say(console, heading, f"bold {_COLOURS[key]}")
+        for sentence in sentences:
+            _say(console, f"  {sentence}")
     if summary["failures"]:
         first = summary["failures"][0]
         _say(console, f"The first to fail was game {first['number']}: {first['error']}")

@@ -4,12 +4,19 @@ from __future__ import annotations
 
 from rollbook.canonical import Json
 
-FINDINGS = {
+_HEADINGS = {
     "problems": "Problems",
     "supported": "What this study supports",
     "unsupported": "What it does not",
     "limits": "Bear in mind",
 }
+
+
+def headed_findings(summary: Json) -> list[tuple[str, str, list[str]]]:
+    """The key, the heading and the sentences of each kind of finding that there is."""
+    findings = dict(summary["findings"])
+    findings["supported"] = findings["supported"] or ["No order between any two of these bots."]
+    return [(key, heading, findings[key]) for key, heading in _HEADINGS.items() if findings[key]]
 
 
 def percent(share: float | None) -> str:
@@ -26,6 +33,10 @@ def p_value(p: float) -> str:
 
 def wins(count: float) -> str:
     return f"{count:,.1f}".removesuffix(".0")
+
+
+def score(mean: float | None) -> str:
+    return "–" if mean is None else f"{mean:,.0f}" if 1e3 <= abs(mean) < 1e15 else f"{mean:.4g}"
 
 
 def confidence(summary: Json) -> str:

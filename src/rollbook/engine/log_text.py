@@ -42,7 +42,8 @@ def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
                 raise LogError(
                     number, f"it is over the limit of {MAX_LINE_CHARACTERS:,} characters"
                 )
-            if text := line.lstrip("\ufeff").strip():
+            text = line.lstrip("\ufeff").strip()
+            if text and not text.startswith("```"):  # a log that was pasted from a chat is fenced
                 yield number, text
     except (gzip.BadGzipFile, zlib.error) as error:
         raise EditedLogError(number + 1, f"the compressed file is damaged ({error})") from None

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from rollbook.errors import RuleError
 from rollbook.service import GameRng
+from rollbook.streams.arguments import check_bound
 
 
 class Table(NamedTuple):
@@ -26,6 +27,9 @@ class Pig:
     name = "pig"
     version = 1
     goal: int = 100
+
+    def __post_init__(self) -> None:
+        check_bound(self.goal, "goal")
 
     def setup(self, seats: int, rng: GameRng) -> Table:
         return Table(scores=(0,) * seats, turn=0, at_stake=0, die=None)

@@ -7,7 +7,16 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from rollbook.canonical import Json
-from rollbook.display.study_figures import about, confidence, p_value, percent, points, ranked, wins
+from rollbook.display.study_figures import (
+    about,
+    confidence,
+    p_value,
+    percent,
+    points,
+    ranked,
+    score,
+    wins,
+)
 from rollbook.phrases import counted
 
 REASONS_LISTED = 20
@@ -65,7 +74,14 @@ def sections(summary: Json, digest: str) -> dict[str, list[Part]]:
 def _bots(summary: Json) -> Iterator[Part]:
     yield Chart("win-shares", "Each bot's win share, with its interval")
     yield Table(
-        ("Bot", "Appearances", "Wins", "Win share", f"{confidence(summary)} interval"),
+        (
+            "Bot",
+            "Appearances",
+            "Wins",
+            "Win share",
+            f"{confidence(summary)} interval",
+            "Mean score",
+        ),
         [
             (
                 name,
@@ -73,6 +89,7 @@ def _bots(summary: Json) -> Iterator[Part]:
                 wins(bot["wins"]),
                 percent(bot["win_share"]),
                 " to ".join(map(percent, bot["interval"])),
+                score(bot["mean_score"]),
             )
             for name, bot in ranked(summary)
         ],
@@ -80,7 +97,7 @@ def _bots(summary: Json) -> Iterator[Part]:
     yield (
         "A shared win is split among its winners. The games of a block share a deal, so each "
         "interval (Korn–Graubard) takes its width from whole blocks. Whether two intervals overlap "
-        "decides nothing: the verdicts below do."
+        "decides nothing: the verdicts below do. Mean scores are descriptive."
     )
 
 

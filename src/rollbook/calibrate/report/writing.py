@@ -11,7 +11,7 @@ import jinja2
 from rollbook.calibrate.report.sections import Bar, Chart, Code, Table, sections
 from rollbook.canonical import Json
 from rollbook.display import plots, study_charts
-from rollbook.display.study_figures import FINDINGS
+from rollbook.display.study_figures import headed_findings
 from rollbook.files import write_whole
 from rollbook.phrases import counted
 from rollbook.printable import printable
@@ -28,12 +28,10 @@ def write_reports(folder: Path, summary: Json, digest: str) -> None:
         drawing = plots.render(_CHARTS[part.name](summary), "svg")
         write_whole(folder / f"{part.name}.svg", [drawing.decode()])
         charts[part.name] = base64.b64encode(drawing).decode()
-    findings = {key: summary["findings"][key] for key in FINDINGS}
-    findings["supported"] = findings["supported"] or ["No order between any two of these bots."]
     context = {
         "title": f"A study of {counted(len(summary['bots']), 'bot')} at {summary['game']['name']}",
         "facts": _facts(summary),
-        "findings": [(key, FINDINGS[key], lines) for key, lines in findings.items() if lines],
+        "findings": headed_findings(summary),
         "sections": body,
         "charts": charts,
     }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rollbook.canonical import Json
-from rollbook.display.study_figures import about, ranked
+from rollbook.display.study_figures import about, ranked, score
 from rollbook.phrases import counted, listed
 
 MOST_PAIRS_NAMED = 10
@@ -44,14 +44,18 @@ def _problems(summary: Json) -> Iterator[str]:
         )
 
 
-def _supported(summary: Json) -> Iterator[str]:
-    order = [name for name, _ in ranked(summary)]
-    beats = set()
+def _ordered_pairs(summary: Json) -> Iterator[tuple[str, str]]:
+    """The stronger and the weaker bot of each pair that has a verdict."""
     for each in summary["comparisons"]:
         if each["verdict"] == "stronger":
-            beats.add((each["a"], each["b"]))
+            yield each["a"], each["b"]
         elif each["verdict"] == "weaker":
-            beats.add((each["b"], each["a"]))
+            yield each["b"], each["a"]
+
+
+def _supported(summary: Json) -> Iterator[str]:
+    order = [name for name, _ in ranked(summary)]
+    beats = set(_ordered_pairs(summary))
     whole = all((a, b) in beats for place, a in enumerate(order) for b in order[place + 1 :])
     if whole and len(order) > 2:
         yield f"Every step of the order is resolved: {' > '.join(order)}."
@@ -97,6 +101,16 @@ def _limits(summary: Json) -> Iterator[str]:
         yield (
             "The information boundary was not enforced: the game runs its own bots, so the harness "
             "cannot tell whether one sees what it should not."
+        )
+    means = {name: bot["mean_score"] for name, bot in summary["bots"].items()}
+    if outscored := [
+        f"{weaker} ({score(means[weaker])}) is ahead of {stronger} ({score(means[stronger])})"
+        for stronger, weaker in _ordered_pairs(summary)
+        if means[weaker] is not None and means[weaker] > means[stronger]
+    ]:
+        yield (
+            "Verdicts count wins, whatever their size. By mean score, which is not tested, "
+            f"{listed(outscored, most=4)}. Where scores add up, as chips do, that may matter more."
         )
     if design["stopped_early"]:
         yield (

@@ -64,6 +64,7 @@ def _bot(tally: Tally, bot: int, wins: Floats) -> dict[str, Json]:
         "wins": rounded(wins.sum()),
         "win_share": rounded(wins.sum() / (tally.blocks * seats)),
         "interval": list(map(rounded, win_share_interval(wins, seats, tally.design.study.alpha))),
+        "mean_score": rounded(round(tally.mean_scores[bot], 12)) if tally.scored[bot] else None,
         "rejections": rejections,
     }
 

@@ -25,6 +25,9 @@ class Tally:
         self.ordering = Ordering(design.study, design.seats)
         self.blocks = 0
         self.totals = [0.0] * len(self.names)
+        self.mean_scores = [0.0] * len(self.names)
+        self.scored = [0] * len(self.names)
+        """Each bot's appearances in games that completed."""
         self.statuses: Counter[str] = Counter()
         self.failures: list[Json] = []
         self.actions: Counter[int] = Counter()
@@ -60,11 +63,20 @@ class Tally:
             self.winners[tuple(map(bots.__getitem__, winners))] += 1
             self.seatings[bots] += 1
             self._count_course(game, bots)
+            if game["outcome"]:
+                self._count_scores(game["outcome"]["scores"], bots)
         if self.blocks < BLOCKS_COMPARED and all(game["trace_hash"] for game in games):
             self.courses[tuple(f"{game['trace_hash']} {game['state_hash']}" for game in games)] += 1
         self.blocks += 1
         self.totals = [total + won for total, won in zip(self.totals, wins, strict=True)]
         self.ordering.add(wins, complete=all(game["outcome"] for game in games))
+
+    def _count_scores(self, scores: Sequence[float], bots: Sequence[int]) -> None:
+        for bot, score in zip(bots, scores, strict=True):
+            count = self.scored[bot] = self.scored[bot] + 1
+            self.mean_scores[bot] += (
+                score / count - self.mean_scores[bot] / count
+            )  # cannot overflow
 
     def _count_course(self, game: Json, bots: Sequence[int]) -> None:
         self.statuses[game["status"]] += 1
