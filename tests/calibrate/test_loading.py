@@ -39,6 +39,12 @@ def test_a_toml_file_gives_its_settings_in_its_own_folder(path):
     assert study_from(study.to_json()) == study
 
 
+def test_a_code_fence_round_the_file_changes_nothing(path):
+    plain, _ = load_study(path)
+    path.write_text(f"\n```toml\n{TOML}```\n", encoding="utf-8")
+    assert load_study(path)[0] == plain
+
+
 def test_flags_win_over_the_file_and_go_into_the_command(path):
     study, command = load_study(
         path, bots="deep, hard", seed="7", options=["sea=rough"], held_out=True

@@ -17,6 +17,7 @@ FORMAT = "rollbook-study"
 FORMAT_VERSION = 1
 
 _MARK = re.compile(rb'"format"\s*:\s*"rollbook-(study|log)"')
+_OPENING_FENCE = re.compile(r"(\s*)```\w*")
 _CHUNK = 1 << 16
 
 
@@ -58,7 +59,10 @@ def read_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise StudyError(f"{path}: line {line} is not UTF-8; save the file as UTF-8") from None
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if fence := _OPENING_FENCE.match(text):  # as when it is pasted from the manual
+        return fence[1] + text[fence.end() :].rstrip().removesuffix("```")
+    return text
 
 
 def read_document(path: Path) -> dict[str, Json]:
