@@ -133,7 +133,8 @@ def test_a_slow_listener_holds_up_nobody_and_later_gets_everything(serve):
         quick.until(seq=131)
         room = owner.server.app.state.lobby.rooms[owner.code]
         assert min(listener._seq for listener in set(room.listeners)) < 131
-        assert sum(map(len, room._recent)) <= 1_000_000
+        kept = filter(None, map(room.recent_frames, range(131)))
+        assert sum(map(len, max(kept, key=len))) <= 1_000_000
         slow.until(seq=131)
     assert slow.entries == quick.entries
 
