@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -7,9 +8,11 @@ from rollbook.calibrate import repeating
 from rollbook.calibrate.errors import StudyError
 from rollbook.calibrate.settings import study_from
 from rollbook.calibrate.workers.process import Worker
+from tests.calibrate import fixtures
 from tests.calibrate.studies import HERE
 
 RACE = f"{HERE}:Race"
+NO_PLAN_LINE = Path(fixtures.__file__).read_text("utf-8").partition('"no plan"')[0].count("\n") + 1
 
 
 def study_of(bot, **settings):
@@ -36,7 +39,11 @@ def test_a_game_that_cannot_end_leaves_a_log_up_to_there(words, status, actions)
 @pytest.mark.parametrize(
     ("how", "status", "error"),
     [
-        ("raise", "exception", "ZeroDivisionError: no plan (in misbehaves, fixtures.py line 85)"),
+        (
+            "raise",
+            "exception",
+            f"ZeroDivisionError: no plan (in misbehaves, fixtures.py line {NO_PLAN_LINE})",
+        ),
         ("exit", "exception", "SystemExit: 3"),
         ("die", "exception", "the game ended its process, with status 9"),
         ("print", "complete", None),
