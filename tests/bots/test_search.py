@@ -157,8 +157,9 @@ def test_it_names_what_a_game_lacks(method, monkeypatch):
 
 def test_it_thinks_with_a_games_rng_as_with_the_raw_stream():
     def ranked(rng):
-        return search_bot(Match(Pig()).player_view(0), rng, game=Pig(), seat=0, playouts=4)
+        view = Pig().view(Table((0, 0), 0, 20, 4), 0)  # a close call, so the draws decide it
+        return search_bot(view, rng, game=Pig(), seat=0, playouts=4), rng.cursor
 
-    assert ranked(RandomnessService(1).game("g")("bot")) == ranked(
-        RandomnessService(1).stream("g", "bot")
-    )
+    raw = [ranked(RandomnessService(seed).stream("g", "bot")) for seed in range(10)]
+    assert [ranked(RandomnessService(seed).game("g")("bot")) for seed in range(10)] == raw
+    assert {ranking[0] for ranking, _ in raw} == {"roll", "hold"}
