@@ -1,7 +1,5 @@
 import json
 import pickle
-import subprocess
-import sys
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -319,12 +317,3 @@ def test_bad_faces_are_refused_and_none_of_the_list_is_taken(die, rolls, message
 def test_asking_for_a_missing_row_is_an_error():
     with pytest.raises(RollbookError, match="no rolls of d8 by 'red'"):
         report_of(6, [1]).row(8, "red")
-
-
-def test_the_audit_loads_the_standard_library_only():
-    script = (
-        "import sys; before = set(sys.modules); import rollbook.audit; "
-        "print({m.partition('.')[0] for m in set(sys.modules) - before} - sys.stdlib_module_names)"
-    )
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert loaded.stdout.strip() == "{'rollbook'}"

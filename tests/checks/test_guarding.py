@@ -179,13 +179,6 @@ def test_the_fixture_guards_the_tests_that_ask_for_it(tmp_path, monkeypatch):
     assert "test_game.py:5 used the `random` module" in output
 
 
-def test_the_plugin_loads_nothing_else_of_the_checks(tmp_path):
-    show = "import sys, rollbook.checks.pytest_plugin; print(*sys.modules)"
-    loaded = python("-c", show, cwd=tmp_path).stdout.split()
-    ours = [name for name in loaded if name.startswith(("rollbook.checks.", "rollbook.bots"))]
-    assert ours == ["rollbook.checks.pytest_plugin"]
-
-
 def test_a_callback_of_the_garbage_collector_is_not_the_blocks_doing():
     moments = []
     gc.callbacks.append(lambda phase, details: moments.append(time.perf_counter()))

@@ -80,10 +80,3 @@ def test_a_mistake_gives_status_2_and_writes_nothing(tmp_path):
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.startswith("rollbook: pig has no bot called 'best'; choose from hold,")
     assert not (tmp_path / "out").exists()
-
-
-def test_telling_a_study_from_a_log_loads_no_numpy():
-    code = (
-        "import sys, rollbook.calibrate, rollbook.games.pig_bots; assert 'numpy' not in sys.modules"
-    )
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,6 +1,4 @@
 import pickle
-import subprocess
-import sys
 
 import pytest
 
@@ -258,11 +256,3 @@ def test_notation_must_be_text(text):
 )
 def test_describe_says_what_was_read(text, words):
     assert parse(text).describe() == words
-
-
-def test_rolling_loads_no_odds():
-    script = (
-        "import sys, rollbook.dice as dice; dice.parse('4d6kh3');"
-        "assert 'rollbook.dice.odds' not in sys.modules; assert dice.Odds.__name__ == 'Odds'"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True)

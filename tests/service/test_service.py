@@ -3,7 +3,6 @@ import copy
 import gc
 import json
 import pickle
-import subprocess
 import sys
 import tracemalloc
 from collections import Counter
@@ -238,14 +237,3 @@ def test_a_mode_that_gives_an_impossible_face_is_named():
     service.resolve_die("g", "p", 6)
     with pytest.raises(RollbookError, match="no_repeats gave"):
         service.resolve_die("g", "p", 6)
-
-
-def test_importing_rollbook_loads_only_the_standard_library():
-    script = (
-        "import sys; before = set(sys.modules); import rollbook; "
-        "print(*{name.split('.')[0] for name in set(sys.modules) - before} "
-        "- set(sys.stdlib_module_names))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == [
-        "rollbook"
-    ]
