@@ -4,11 +4,10 @@ from dataclasses import dataclass
 import pytest
 
 from rollbook import RuleError, replay
-from rollbook.cli import main
 from rollbook.engine import read_log
 from rollbook.games.kuhn import Kuhn
 from rollbook.games.pig import Pig
-from tests.support import ROOT, rollbook
+from tests.support import ROOT, rollbook, rollbook_here
 
 HERE = "tests.cli.test_play"
 
@@ -185,10 +184,8 @@ def test_a_turn_based_log_is_watched_step_by_step(tmp_path):
         (f"{HERE}:Mute", "no options(view, seat)"),
     ],
 )
-def test_mistakes_are_refused_before_play(tmp_path, monkeypatch, capsys, arguments, message):
+def test_mistakes_are_refused_before_play(tmp_path, monkeypatch, arguments, message):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("sys.argv", ["rollbook", "play", *arguments.split()])
-    with pytest.raises(SystemExit, match="2"):
-        main()
-    printed, warned = capsys.readouterr()
-    assert (printed, message in warned) == ("", True)
+    done = rollbook_here("play", *arguments.split())
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr

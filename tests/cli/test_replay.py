@@ -1,16 +1,11 @@
-import io
 import json
-from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
 from datetime import date
-from subprocess import CompletedProcess
-from unittest.mock import patch
 
 import pytest
 
 from rollbook import Match
 from rollbook.bots import create_bot, play_out
-from rollbook.cli import main
 from rollbook.engine import Failure, log_lines
 from rollbook.errors import InvariantError
 from rollbook.games.pig import Pig
@@ -18,7 +13,7 @@ from rollbook.games.star_catch import StarCatch
 from rollbook.luck import Pure
 from rollbook.play.daily import daily_match
 from tests.play.planted import BadInvariant, LateTurn, chase_stars, save_crash
-from tests.support import ROOT, rollbook
+from tests.support import ROOT, rollbook, rollbook_here
 
 HERE = "tests.cli.test_replay"
 
@@ -41,16 +36,7 @@ class Sixes(Pure):
 
 
 def replayed(*arguments):
-    """The command, in this process, since starting another costs more than most replays."""
-    out, err = io.StringIO(), io.StringIO()
-    with (
-        patch("sys.argv", ["rollbook", "replay", *map(str, arguments)]),
-        redirect_stdout(out),
-        redirect_stderr(err),
-        pytest.raises(SystemExit) as left,
-    ):
-        main()
-    return CompletedProcess(arguments, left.value.code, out.getvalue(), err.getvalue())
+    return rollbook_here("replay", *arguments)
 
 
 def finished(match):

@@ -1,7 +1,8 @@
 import json
 
 from rollbook.audit import simulate
-from tests.support import rollbook
+from rollbook.dice import Expression
+from tests.support import rollbook, rollbook_here
 
 
 def test_json_is_the_librarys_and_a_personality_is_a_mode():
@@ -19,12 +20,13 @@ def test_every_kind_of_luck_is_printed_and_plotted_by_default(tmp_path):
     assert b"<svg" in (tmp_path / "a.svg").read_bytes()
 
 
-def test_a_mistake_exits_2_before_any_rolling():
+def test_a_mistake_exits_2_before_any_rolling(monkeypatch):
+    monkeypatch.delattr(Expression, "roll")
     for mistake, message in (
-        (["--mode", "lucky"], "the_prodigy"),
+        (["--mode", "pure", "--mode", "lucky"], "the_prodigy"),
         (["--plot", "plot.doc"], ".png, .svg or .pdf"),
         (["--roll", "5"], "no option '--roll'"),
     ):
-        done = rollbook("simulate", "d6", "--rolls", 1_000_000, *mistake, timeout=120)
+        done = rollbook_here("simulate", "d6", *mistake)
         assert (done.returncode, done.stdout) == (2, "")
         assert message in done.stderr
