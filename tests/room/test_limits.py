@@ -1,19 +1,28 @@
+from types import SimpleNamespace
+
 import pytest
 
+from rollbook.room import throttle
 from tests.room.servers import Seat, ok, refused, wait_until
 
 
-def test_rolling_too_fast_is_throttled_for_that_seat_alone(serve):
+@pytest.fixture
+def no_refills(monkeypatch):
+    """The throttles' clock stands still, so a slow machine earns nothing back."""
+    monkeypatch.setattr(throttle, "clock", SimpleNamespace(seconds=lambda: 0.0))
+
+
+def test_rolling_too_fast_is_throttled_for_that_seat_alone(serve, no_refills):
     owner = serve(rate_limit=0.01).open()
     player = owner.join("Bo")
     owner.roll()
     response = owner.try_roll()
     assert refused(response) == (429, "throttled")
-    assert 1 <= int(response.headers["retry-after"]) <= 100
+    assert response.headers["retry-after"] == "100"
     player.roll()
 
 
-def test_a_burst_of_huge_rolls_is_cut_short(serve):
+def test_a_burst_of_huge_rolls_is_cut_short(serve, no_refills):
     owner = serve(rate_limit=2).open()
     with owner.listen() as live:
         for number in range(8):
@@ -39,15 +48,12 @@ def test_the_largest_entry_fits_a_default_client(owner):
         assert live.until("roll") == entry
 
 
-def test_guessing_codes_is_throttled_but_the_seated_play_on(serve):
+def test_guessing_codes_is_throttled_but_the_seated_play_on(serve, no_refills):
     server = serve(rate_limit=50)
     owner = server.open()
     statuses = [Seat(server, "AAAAAA").get().status_code for _ in range(40)]
-    assert statuses[:20] == [404] * 20
-    assert statuses[20:].count(429) >= 15
-    # Or the right guess would stand out. Twice, in case a guess was earned back in between.
-    pairs = [(Seat(server, "AAAAAA").get(), owner.public.get()) for _ in range(2)]
-    assert 429 in [right.status_code for _, right in pairs]
+    assert statuses == [404] * 20 + [429] * 20
+    assert owner.public.get().status_code == 429  # or the right guess would stand out
     server.app.state.lobby.rooms.clear()
     owner.roll()
     with owner.listen() as live:
