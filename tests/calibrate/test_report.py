@@ -50,7 +50,7 @@ def test_the_markdown_opens_with_findings_and_ends_with_the_evidence(out):
     assert "Nobody walks backwards." in text
     assert "    rollbook calibrate race.toml\n" in text
     assert hashlib.sha256((out / "study.json").read_bytes()).hexdigest() in text
-    assert all((out / name).is_file() for name in re.findall(r"\]\((.*\.svg)\)", text))
+    assert [(out / name).is_file() for name in re.findall(r"\]\((.*\.svg)\)", text)] == [True] * 2
 
 
 def test_users_text_breaks_no_markdown_table(out):

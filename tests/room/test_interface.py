@@ -276,9 +276,13 @@ def test_an_entry_has_a_line_for_chat_that_cannot_forge_another(owner):
 
 
 def test_a_deleted_room_is_gone_from_the_files(owner, tmp_path):
+    def stored():
+        return b"".join(path.read_bytes() for path in tmp_path.iterdir())
+
     owner.roll("d6", "hidden", label="marker")
+    assert b"marker" in stored()
     ok(owner.request("DELETE"))
-    assert b"marker" not in b"".join(path.read_bytes() for path in tmp_path.iterdir())
+    assert b"marker" not in stored()
 
 
 def test_unknown_routes_answer_in_the_same_form(owner):
