@@ -1,35 +1,18 @@
 import json
 import pickle
-from dataclasses import dataclass
-from fractions import Fraction
 
 import pytest
 
-from rollbook import Match, Mode, RandomnessService, RollbookError, RuleError, create_mode
+from rollbook import Match, RandomnessService, RollbookError, RuleError, create_mode
 from rollbook.audit import Audit, audit_log, ledger
 from rollbook.dice import roll
 from rollbook.games.pig import Pig
 from rollbook.luck import Bag, Cinematic, Mercy
 from tests.audit.planted import BUGS
 from tests.audit.rolling import faces, report_of, watched
+from tests.luck.no_repeats import NoRepeats
 
 BENT = ["bag", "mercy", "steady_eddie", "the_prodigy", "old_reliable"]
-
-
-@dataclass(frozen=True)
-class NeverTwice(Mode):
-    name = "never_twice"
-    description = "No face comes twice running."
-
-    def pick(self, source, sides, player, counters):
-        allowed = [face for face in range(1, sides + 1) if [face] != counters.get("last")]
-        return allowed[source.below(len(allowed))]
-
-    def note(self, face, sides, player, counters):
-        counters["last"] = [face]
-
-    def odds(self, face, sides, player, counters):
-        return Fraction([face] != counters.get("last"), sides - ("last" in counters))
 
 
 class Peek:
@@ -128,7 +111,7 @@ def test_only_a_finished_record_heeds_the_fixed_test():
     assert "more uneven than chance" in finished.verdict.sentence
 
 
-@pytest.mark.parametrize("mode", [Bag(copies=3), Mercy(streak=1, floor="1/2"), NeverTwice()])
+@pytest.mark.parametrize("mode", [Bag(copies=3), Mercy(streak=1, floor="1/2"), NoRepeats()])
 def test_any_declared_mode_is_recognised_and_fits(mode):
     service, audit = watched(mode)
     service.resolve_dice("game", "die", 6, 1_000)

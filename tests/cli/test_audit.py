@@ -8,7 +8,7 @@ from rollbook import Match
 from rollbook.audit import audit_file
 from rollbook.games.pig import Pig
 from tests.audit.rolling import faces
-from tests.audit.test_auditor import NeverTwice
+from tests.luck.no_repeats import NoRepeats
 from tests.support import ROOT, rollbook
 
 
@@ -49,13 +49,13 @@ def test_a_bad_face_or_a_missing_file_exits_2_with_a_message(tmp_path):
 
 
 def test_a_log_can_use_a_mode_of_your_own(tmp_path):
-    match = Match(Pig(goal=1_000), 1, "tests", mode=NeverTwice())
+    match = Match(Pig(goal=1_000), 1, "tests", mode=NoRepeats())
     for _ in range(100):
         match.act(0, "roll")
     match.save(tmp_path / "pig.jsonl")
-    mode = "tests.audit.test_auditor:NeverTwice"
+    mode = "tests.luck.no_repeats:NoRepeats"
     done = rollbook("audit", tmp_path / "pig.jsonl", "--mode", mode, cwd=ROOT)
-    assert done.stdout.startswith("Not uniform, as Never Twice intends.")
+    assert done.stdout.startswith("Not uniform, as No Repeats intends.")
 
 
 if os.name == "posix":

@@ -14,7 +14,7 @@ from rollbook.errors import InvariantError
 from rollbook.games.pig import Pig
 from rollbook.luck.catalogue import MODES
 from tests.engine.toys import Echo, Sandbox
-from tests.service.test_service import NoRepeats
+from tests.luck.no_repeats import NoRepeats
 
 PURPOSES = st.sampled_from(["a", "b", "a/0"])
 STEPS = st.lists(

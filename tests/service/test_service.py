@@ -6,30 +6,14 @@ import pickle
 import sys
 import tracemalloc
 from collections import Counter
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
 import pytest
 
-from rollbook import Mode, RandomnessService, RollbookError, Stream, derive_substream_seed
+from rollbook import RandomnessService, RollbookError, Stream, derive_substream_seed
 from rollbook.luck.catalogue import MODES
-
-
-@dataclass(frozen=True)
-class NoRepeats(Mode):
-    name = "no_repeats"
-    description = "Never the same face twice running."
-    step: int = 1
-
-    def pick(self, source, sides, player, counters):
-        return (sum(counters.get("seen", [])[-1:]) + source.below(sides - 1)) % sides + 1
-
-    def note(self, face, sides, player, counters):
-        counters.setdefault("seen", []).append(face)
-
-    def odds(self, face, sides, player, counters):
-        return Fraction(face != counters.get("seen", [sides])[-1], sides - 1)
+from tests.luck.no_repeats import NoRepeats
 
 
 def use(service):
