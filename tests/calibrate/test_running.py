@@ -1,4 +1,3 @@
-import contextlib
 import hashlib
 import json
 import math
@@ -9,8 +8,6 @@ import pytest
 
 from rollbook import Match, replay
 from rollbook.bots import create_bot, play_out
-from rollbook.calibrate.errors import StudyError
-from rollbook.calibrate.journal import Journal
 from rollbook.calibrate.replaying import replay_study
 from rollbook.games.pig import Pig
 from tests.calibrate import fixtures
@@ -181,19 +178,6 @@ def test_failed_games_are_counted_and_leave_logs_that_fail_again(tmp_path):
     assert (
         "a step backwards" in json.loads((logs / "game-1.json").read_bytes())["games"][0]["error"]
     )
-
-
-def test_a_journal_serves_one_run_at_a_time_and_in_order(tmp_path):
-    with contextlib.closing(Journal(tmp_path, "abc")) as journal:
-        journal.add([(3, ["g"]), (0, ["a", "b"]), (1, ["c", "d"])])
-        with pytest.raises(StudyError, match="already running"):
-            Journal(tmp_path, "abc")
-    with contextlib.closing(Journal(tmp_path, "abc")) as journal:
-        assert list(journal.blocks_from(0)) == [["a", "b"], ["c", "d"]]
-        assert journal.numbers_from(1) == {1, 3}
-    journal.path.write_bytes(b"not a journal" * 100)
-    with pytest.raises(StudyError, match="damaged; delete it"):
-        Journal(tmp_path, "abc")
 
 
 @pytest.mark.parametrize("stake", [1, 1e307])

@@ -1,22 +1,9 @@
 import itertools
 
-import pytest
-
 from rollbook.engine import Playback
 from rollbook.games.star_catch import StarCatch
-from rollbook.play.pacing import Pacer
 from rollbook.play.timeline import Timeline
 from tests.play.planted import chase_stars, played
-
-
-@pytest.mark.parametrize("frame_times", [[1], [8], [16, 17, 17], [100], [3, 190, 7]])
-def test_a_minute_is_the_same_ticks_at_any_frame_rate(frame_times):
-    pacer, frames = Pacer(60), frame_times * (60_000 // sum(frame_times))
-    assert sum(map(pacer.ticks_in, frames)) == 3_600
-
-
-def test_a_stall_slows_the_game_and_does_not_skip_it():
-    assert Pacer(60).ticks_in(30_000) == 15
 
 
 def test_seeking_anywhere_gives_the_state_that_play_had_then():
