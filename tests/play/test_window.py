@@ -5,7 +5,6 @@ import os
 import shlex
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
 import pytest
@@ -16,6 +15,7 @@ from rollbook.engine import read_log
 from rollbook.games.star_catch import StarCatch
 from rollbook.play.daily import day_of, today
 from tests.play.planted import chase_stars, played
+from tests.room.servers import wait_until
 from tests.support import ROOT, program, rollbook
 
 
@@ -63,13 +63,6 @@ def window(desktop, folder, *arguments):
             yield Window(process, environment)
         finally:
             process.kill()
-
-
-def until(condition):
-    deadline = time.monotonic() + 90
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def actions_in(log):
@@ -128,7 +121,7 @@ def test_watching_pauses_and_seeks(desktop, tmp_path):
             ("key Up Up Up space", "1:00.8 / 1:00.8   ended"),
         ]:
             watching.do(words)
-            until(lambda status=status: watching.title().endswith(status))
+            wait_until(lambda status=status: watching.title().endswith(status), 90)
         assert watching.close() == 0
 
 
@@ -149,7 +142,7 @@ def test_r_keeps_the_board_enter_changes_it_and_each_run_has_its_own_log(desktop
     with window(desktop, tmp_path, *arguments) as playing:
         for words in ("key space", "key r sleep 0.3 key space", "key Return sleep 0.3 key space"):
             playing.do(words)
-            until(lambda: playing.line().startswith("Recorded"))
+            wait_until(lambda: playing.line().startswith("Recorded"), 90)
         assert playing.close() == 0
     first, same, other = (replay(tmp_path / f"run{n}.jsonl").state for n in ("", "-2", "-3"))
     assert first.board == same.board != other.board
