@@ -130,7 +130,7 @@ def test_counts_get_the_fixed_test_only(read):
     assert row.mean.observed == pytest.approx(sum(f * n for f, n in COUNTS.items()) / 17_159, 1e-4)
 
 
-def test_a_column_for_each_die(read):
+def test_columns_headed_by_dice_are_read_as_those_dice(read):
     report = read("d6,D20\n" + lines("{},{}", zip(D6, D20, strict=True)) + ",20\n")
     assert [(row.die, row.rolls) for row in report.dice] == [("d6", 90), ("d20", 91)]
 

@@ -68,7 +68,7 @@ def test_it_says_what_it_verified_and_lists_each_action(log):
     assert listed == [entry[:4] for entry in match.entries()]
 
 
-def test_private_actions_and_a_users_own_game_and_mode(log):
+def test_a_users_own_game_and_mode_replay_once_named_with_private_actions_marked(log):
     match = Match(Peeking(), seed="1", mode=Sixes())
     for action in ("roll", "peek", "roll"):
         match.act(0, action)

@@ -82,7 +82,7 @@ def test_one_id_gives_one_roll_even_after_a_restart_and_the_end(serve, database)
     assert "tap" not in owner.public.get("/log").text + json.dumps(owner.public.feed())
 
 
-def test_who_sees_hidden_and_blind_rolls(owner):
+def test_a_hidden_roll_shows_to_its_roller_and_the_owner_and_a_blind_one_to_the_owner(owner):
     ann, bo = owner.join("Ann"), owner.join("Bo")
     assert refused(ann.try_roll(visibility="hidden")) == (403, "hidden_rolls_are_off")
     ok(owner.post("/settings", players_roll_hidden=True))
@@ -128,7 +128,7 @@ def test_private_exports_are_the_owners(owner):
         assert owner.get(path, **{flag: True}).headers["cache-control"] == "no-store"
 
 
-def test_locking_and_removing(owner):
+def test_a_lock_keeps_newcomers_out_and_a_removed_player_loses_their_seat(owner):
     player = owner.join("Bo")
     ok(owner.post("/settings", locked=True))
     assert refused(owner.public.post("/players", name="Late")) == (403, "locked")
@@ -197,7 +197,7 @@ def test_the_lab_touches_no_stream_of_the_room(owner):
     assert refused(owner.post("/lab", modes=[{"mode": "this:Zen"}])) == (400, "bad_mode")
 
 
-def test_odds_as_you_type(owner):
+def test_typed_notation_gets_odds_where_they_are_cheap_and_a_hint_where_it_is_wrong(owner):
     odds = ok(owner.get("/odds", expression="2D6", total=11))["odds"]
     assert odds["total"] == pytest.approx(
         {"exactly": 2 / 36, "at_least": 3 / 36, "at_most": 35 / 36}
