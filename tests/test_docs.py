@@ -17,6 +17,10 @@ def text_of(page):
     return page.read_text("utf-8")
 
 
+def prose_of(page):
+    return re.sub(r"`[^`\n]*`", "", BLOCK.sub("", text_of(page)))
+
+
 def name_of(page):
     return page.name
 
@@ -48,9 +52,16 @@ def test_the_python_blocks_run(page, tmp_path):
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", text_of(page)))
-    targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", prose)
+    targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", prose_of(page))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_links_to_headings_find_them(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#([^)\s]+)", prose_of(page)):
+        linked = BLOCK.sub("", text_of(page.parent / target if target else page))
+        headings = re.findall(r"^#+ (.*)", linked.lower(), re.MULTILINE)
+        assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
 
 
 def test_the_readme_lists_every_page():
