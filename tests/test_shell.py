@@ -1,0 +1,24 @@
+import shlex
+from types import SimpleNamespace
+
+from rollbook import shell
+
+
+def on(system, monkeypatch):
+    monkeypatch.setattr(shell, "os", SimpleNamespace(name=system))
+
+
+def test_a_posix_shell_reads_back_each_word(monkeypatch):
+    on("posix", monkeypatch)
+    words = ["replay", "my game.jsonl", "it's", "$HOME", ""]
+    assert shlex.split(shell.command_line(*words, 7)) == ["rollbook", *words, "7"]
+    assert shell.command_line("$HOME") == "rollbook '$HOME'"
+
+
+def test_windows_gets_double_quotes_and_keeps_its_backslashes(monkeypatch):
+    on("nt", monkeypatch)
+    assert shell.command_line("replay", r"my logs\a.jsonl") == r'rollbook replay "my logs\a.jsonl"'
+
+
+def test_a_terminal_is_given_nothing_to_obey():
+    assert r"a\x1b[2J" in shell.command_line("a\x1b[2J")
