@@ -136,7 +136,7 @@ def test_an_end_that_cannot_be_scored_is_still_saved(tmp_path):
         ("silent", "offered no move"),
         ("stubborn", "had every move refused ("),
         ("clumsy", "failed: AttributeError at "),
-        ("curt", "failed: InvalidTypeError: it gave 'call'; return a list"),
+        ("curt", "failed: InvalidTypeError: it gave 'call'; yield the action, or return a list"),
     ],
 )
 def test_a_failing_bot_is_named_and_only_what_works_is_offered(tmp_path, bot, words):
