@@ -160,6 +160,6 @@ def test_it_thinks_with_a_games_rng_as_with_the_raw_stream():
         view = Pig().view(Table((0, 0), 0, 20, 4), 0)  # a close call, so the draws decide it
         return search_bot(view, rng, game=Pig(), seat=0, playouts=4), rng.cursor
 
-    raw = [ranked(RandomnessService(seed).stream("g", "bot")) for seed in range(10)]
-    assert [ranked(RandomnessService(seed).game("g")("bot")) for seed in range(10)] == raw
+    raw = [ranked(RandomnessService(seed).stream("g", "bot")) for seed in range(40)]
+    assert [ranked(RandomnessService(seed).game("g")("bot")) for seed in range(40)] == raw
     assert {ranking[0] for ranking, _ in raw} == {"roll", "hold"}
