@@ -36,7 +36,21 @@ def test_an_error_names_the_file_and_not_its_draft(tmp_path):
     assert caught.value.filename == str(path)
 
 
+def test_an_error_about_another_file_names_that_one(tmp_path):
+    with pytest.raises(FileNotFoundError, match="input"), replacing(tmp_path / "notes.txt"):
+        (tmp_path / "input").read_bytes()
+
+
 if os.name == "posix":
+
+    def test_the_longest_name_can_be_written(tmp_path):
+        write_whole(tmp_path / ("n" * 255), [TEXT])
+        assert (tmp_path / ("n" * 255)).read_bytes() == TEXT.encode()
+
+    def test_the_draft_of_a_private_file_is_private(tmp_path):
+        (tmp_path / "seeds").touch(0o600)
+        with replacing(tmp_path / "seeds") as file:
+            assert stat.S_IMODE(os.fstat(file.fileno()).st_mode) == 0o600
 
     def test_a_replaced_file_keeps_its_permissions_and_a_link_to_it_stays_a_link(tmp_path):
         real, link = tmp_path / "real.txt", tmp_path / "link.txt"

@@ -1,8 +1,10 @@
+import json
+
 import pytest
 
 from rollbook import Match
 from rollbook.games.pig import Pig
-from rollbook.tracebacks import described, own_frames, own_traceback
+from rollbook.tracebacks import described, own_frames, own_traceback, raised_at
 
 
 class Careless(Pig):
@@ -29,6 +31,16 @@ def test_an_error_inside_rollbook_is_placed_at_the_games_innermost_line():
     error, line = error_of(Careless()), Careless.misroll.__code__.co_firstlineno + 1
     assert [frame.name for frame in own_frames(error)] == ["apply", "misroll"]
     assert described(error) == f"InvalidValueError at {__file__}:{line}, in misroll: {error}"
+
+
+def test_an_error_inside_the_standard_library_is_placed_at_the_games_line():
+    class Parsing(Pig):
+        def apply(self, table, seat, action, rng):
+            return json.loads(action)
+
+    error = error_of(Parsing())
+    assert f"{__file__}:" in described(error)
+    assert __file__ in raised_at(error)
 
 
 def test_a_built_in_game_counts_as_a_game():

@@ -54,14 +54,16 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             yield file
         return
     target = target.resolve()
-    draft = target.with_name(f".{target.name}.{fresh_seed()[:8]}.part")
+    draft = target.with_name(f".{target.name[:40]}.{fresh_seed()[:8]}.part")
     try:
         with draft.open("wb") as file:
+            if target.exists():  # first, since the content may be a secret
+                draft.chmod(target.stat().st_mode)
             yield file
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
         draft.replace(target)
     except OSError as error:
+        if error.filename not in (None, str(draft)):
+            raise
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         if draft.exists():

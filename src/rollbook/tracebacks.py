@@ -8,11 +8,12 @@ from pathlib import Path
 from rollbook.printable import printable_lines
 
 _PACKAGE = Path(__file__).parent
+_STANDARD_LIBRARY = Path(traceback.__file__).parent
 
 
 def raised_at(error: BaseException) -> str:
     """The file and line, in brackets, to follow a message. A syntax error names its own."""
-    last = traceback.extract_tb(error.__traceback__)[-1]
+    last = last_frame(error)
     return "" if isinstance(error, SyntaxError) else f" ({last.filename}, line {last.lineno})"
 
 
@@ -21,6 +22,11 @@ def described(error: BaseException) -> str:
     own = own_frames(error)
     place = f" at {own[-1].filename}:{own[-1].lineno}, in {own[-1].name}" if own else ""
     return f"{type(error).__name__}{place}: {error}"
+
+
+def last_frame(error: BaseException) -> traceback.FrameSummary:
+    """The innermost line that is the user's own, or else the innermost of all."""
+    return (own_frames(error) or traceback.extract_tb(error.__traceback__))[-1]
 
 
 def own_frames(error: BaseException) -> list[traceback.FrameSummary]:
@@ -38,4 +44,8 @@ def own_traceback(error: BaseException) -> str:
 
 def _is_own(filename: str) -> bool:
     file = Path(filename)
-    return not file.is_relative_to(_PACKAGE) or file.is_relative_to(_PACKAGE / "games")
+    if file.is_relative_to(_PACKAGE):
+        return file.is_relative_to(_PACKAGE / "games")
+    if file.is_relative_to(_STANDARD_LIBRARY):
+        return "site-packages" in file.parts  # which may lie within it
+    return not filename.startswith("<frozen ")

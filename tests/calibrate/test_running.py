@@ -1,6 +1,7 @@
 import hashlib
 import json
 import math
+import statistics
 from collections import Counter
 from pathlib import Path
 
@@ -180,15 +181,23 @@ def test_failed_games_are_counted_and_leave_logs_that_fail_again(tmp_path):
     )
 
 
-@pytest.mark.parametrize("stake", [1, 1e307])
-def test_a_bot_that_wins_more_often_and_scores_less_is_pointed_out(stake):
-    study = study_json(
-        game=f"{HERE}:gambles", bots="often,seldom", games=200, options={"stake": stake}
-    )
-    losses = sum(game["seed"] % 4 == 0 for game in study["games"])
-    mean = (200 - 11 * losses) / 200 * stake
-    assert [bot["mean_score"] for bot in study["bots"].values()] == pytest.approx([mean, -mean])
+def gamble(stake):
+    options = {"stake": stake}
+    study = study_json(game=f"{HERE}:gambles", bots="often,seldom", games=200, options=options)
+    return study, [1 if game["seed"] % 4 else -10 for game in study["games"]]
+
+
+def test_a_bot_that_wins_more_often_and_scores_less_is_pointed_out():
+    study, gains = gamble(1)
+    often = study["bots"]["often"]
+    assert often["mean_score"] == pytest.approx(statistics.mean(gains))
+    assert often["score_error"] == pytest.approx(statistics.stdev(gains) / 200**0.5)
     assert study["findings"]["supported"] == ["often is stronger than seldom."]
-    assert any(
-        "By mean score" in each and "ahead of often" in each for each in study["findings"]["limits"]
-    )
+    assert any("is ahead of often" in each for each in study["findings"]["limits"])
+
+
+def test_scores_too_large_to_add_up_still_have_a_mean():
+    study, gains = gamble(1e307)
+    often = study["bots"]["often"]
+    assert often["mean_score"] == pytest.approx(statistics.mean(gains) * 1e307)
+    assert often["score_error"] is None

@@ -1,5 +1,4 @@
-from rollbook.room.limits import MAX_PAGE_BYTES
-from rollbook.room.recent import MAX_FRAMES, RecentFrames
+from rollbook.room.recent import MAX_CHARACTERS, MAX_FRAMES, RecentFrames
 
 
 def holding(frames):
@@ -20,11 +19,11 @@ def test_the_oldest_go_when_there_are_too_many():
 
 
 def test_the_oldest_go_when_they_weigh_too_much():
-    halves = [letter * (MAX_PAGE_BYTES // 2) for letter in "abc"]
+    halves = [letter * (MAX_CHARACTERS // 2) for letter in "abc"]
     assert [frame[0] for frame in holding(halves).last(2)] == ["b", "c"]
     assert holding(halves).last(3) is None
 
 
 def test_a_frame_too_heavy_to_keep_leaves_no_gap_behind_it():
-    recent = holding(["a", "b" * (MAX_PAGE_BYTES + 1), "c"])
+    recent = holding(["a", "b" * (MAX_CHARACTERS + 1), "c"])
     assert (recent.last(1), recent.last(2)) == (["c"], None)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import traceback
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -21,6 +20,7 @@ from rollbook.errors import (
     shown,
 )
 from rollbook.streams import Stream, derive_substream_seed
+from rollbook.tracebacks import last_frame
 
 Status: TypeAlias = Literal[
     "complete", "deadlock", "action-limit", "exception", "invariant", "timeout"
@@ -171,6 +171,6 @@ def _bots_failure(error: Exception) -> Failure:
     """No action repeats it, so the log has only these words to say where it was."""
     if isinstance(error, RollbookError):
         return Failure.of(error)
-    last = traceback.extract_tb(error.__traceback__)[-1]
+    last = last_frame(error)
     place = f"in {last.name}, {Path(last.filename).name} line {last.lineno}"
     return Failure(f"{Failure.of(error).error} ({place})")

@@ -5,21 +5,20 @@ from __future__ import annotations
 import itertools
 from collections import deque
 
-from rollbook.room.limits import MAX_PAGE_BYTES
-
 MAX_FRAMES = 128
+MAX_CHARACTERS = 1_000_000
 
 
 class RecentFrames:
     def __init__(self) -> None:
         self._frames: deque[str] = deque()
-        self._bytes = 0
+        self._characters = 0
 
     def add(self, frame: str) -> None:
         self._frames.append(frame)
-        self._bytes += len(frame)
-        while len(self._frames) > MAX_FRAMES or self._bytes > MAX_PAGE_BYTES:
-            self._bytes -= len(self._frames.popleft())
+        self._characters += len(frame)
+        while len(self._frames) > MAX_FRAMES or self._characters > MAX_CHARACTERS:
+            self._characters -= len(self._frames.popleft())
 
     def last(self, count: int) -> list[str] | None:
         """Oldest first, or None if fewer are kept."""

@@ -95,6 +95,16 @@ def _unsupported(summary: Json) -> Iterator[str]:
         yield "Unresolved does not mean equal. To show that two bots are close, declare a --margin."
 
 
+def _outscored(summary: Json) -> Iterator[str]:
+    """Rivals' scores may move against each other, so their errors are added, and not pooled."""
+    for stronger, weaker in _ordered_pairs(summary):
+        bots = summary["bots"][weaker], summary["bots"][stronger]
+        errors = [bot["score_error"] for bot in bots]
+        high, low = (bot["mean_score"] for bot in bots)
+        if None not in errors and high - low > 2 * sum(errors):
+            yield f"{weaker} ({score(high)}) is ahead of {stronger} ({score(low)})"
+
+
 def _limits(summary: Json) -> Iterator[str]:
     design = summary["design"]
     if not summary["game"]["boundary_enforced"]:
@@ -102,12 +112,7 @@ def _limits(summary: Json) -> Iterator[str]:
             "The information boundary was not enforced: the game runs its own bots, so the harness "
             "cannot tell whether one sees what it should not."
         )
-    means = {name: bot["mean_score"] for name, bot in summary["bots"].items()}
-    if outscored := [
-        f"{weaker} ({score(means[weaker])}) is ahead of {stronger} ({score(means[stronger])})"
-        for stronger, weaker in _ordered_pairs(summary)
-        if means[weaker] is not None and means[weaker] > means[stronger]
-    ]:
+    if outscored := list(_outscored(summary)):
         yield (
             "Verdicts count wins, whatever their size. By mean score, which is not tested, "
             f"{listed(outscored, most=4)}. Where scores add up, as chips do, that may matter more."

@@ -56,7 +56,7 @@ def rounded(number: float) -> float:
 
 
 def _bot(tally: Tally, bot: int, wins: Floats) -> dict[str, Json]:
-    seats = tally.design.seats
+    seats, scores = tally.design.seats, tally.scores[bot]
     counted = tally.rejections.get(bot)
     rejections = counted and {**vars(counted), "reasons": dict(counted.reasons.most_common())}
     return {
@@ -64,7 +64,8 @@ def _bot(tally: Tally, bot: int, wins: Floats) -> dict[str, Json]:
         "wins": rounded(wins.sum()),
         "win_share": rounded(wins.sum() / (tally.blocks * seats)),
         "interval": list(map(rounded, win_share_interval(wins, seats, tally.design.study.alpha))),
-        "mean_score": rounded(round(tally.mean_scores[bot], 12)) if tally.scored[bot] else None,
+        "mean_score": rounded(round(scores.mean, 12)) if scores.count else None,
+        "score_error": scores.standard_error and rounded(scores.standard_error),
         "rejections": rejections,
     }
 

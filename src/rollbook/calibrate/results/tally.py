@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -17,6 +18,26 @@ FAILURES_LISTED = 20
 BLOCKS_COMPARED = 100
 
 
+class Scores:
+    """The mean and spread of one bot's scores, by Welford's method."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.mean = self._squares = 0.0
+
+    def add(self, score: float) -> None:
+        self.count += 1
+        before = self.mean
+        self.mean += score / self.count - before / self.count  # the difference could overflow
+        self._squares += (score - before) * (score - self.mean)
+
+    @property
+    def standard_error(self) -> float | None:
+        if self.count < 2 or not math.isfinite(self._squares):
+            return None
+        return math.sqrt(max(0, self._squares) / (self.count - 1) / self.count)
+
+
 class Tally:
     def __init__(self, design: Design) -> None:
         self.design = design
@@ -25,9 +46,7 @@ class Tally:
         self.ordering = Ordering(design.study, design.seats)
         self.blocks = 0
         self.totals = [0.0] * len(self.names)
-        self.mean_scores = [0.0] * len(self.names)
-        self.scored = [0] * len(self.names)
-        """Each bot's appearances in games that completed."""
+        self.scores = [Scores() for _ in self.names]
         self.statuses: Counter[str] = Counter()
         self.failures: list[Json] = []
         self.actions: Counter[int] = Counter()
@@ -64,19 +83,13 @@ class Tally:
             self.seatings[bots] += 1
             self._count_course(game, bots)
             if game["outcome"]:
-                self._count_scores(game["outcome"]["scores"], bots)
+                for bot, score in zip(bots, game["outcome"]["scores"], strict=True):
+                    self.scores[bot].add(score)
         if self.blocks < BLOCKS_COMPARED and all(game["trace_hash"] for game in games):
             self.courses[tuple(f"{game['trace_hash']} {game['state_hash']}" for game in games)] += 1
         self.blocks += 1
         self.totals = [total + won for total, won in zip(self.totals, wins, strict=True)]
         self.ordering.add(wins, complete=all(game["outcome"] for game in games))
-
-    def _count_scores(self, scores: Sequence[float], bots: Sequence[int]) -> None:
-        for bot, score in zip(bots, scores, strict=True):
-            count = self.scored[bot] = self.scored[bot] + 1
-            self.mean_scores[bot] += (
-                score / count - self.mean_scores[bot] / count
-            )  # cannot overflow
 
     def _count_course(self, game: Json, bots: Sequence[int]) -> None:
         self.statuses[game["status"]] += 1
