@@ -50,6 +50,13 @@ def test_a_mistake_gets_a_message_and_status_2(arguments, message):
     assert message in done.stderr and "Traceback" not in done.stderr
 
 
+@pytest.mark.parametrize("seed", ["~", "%PATH%", "$PATH", "*"])
+def test_arguments_are_taken_as_they_are_given(tmp_path, seed):
+    (tmp_path / "1d1 and 2").touch()
+    done = rollbook("roll", "1d1*2", "--seed", seed, cwd=tmp_path)
+    assert done.stdout == f"1d1 (1) * 2 = 2\nseed: {seed}\n"
+
+
 def test_a_roll_loads_nothing_heavy():
     loaded = rollbook("roll", "4d6kh3", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     modules = {line.rpartition("|")[2].strip() for line in loaded.splitlines()}

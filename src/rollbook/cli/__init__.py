@@ -44,7 +44,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a narrow console must not stop a run
     try:
-        _application(sys.argv[1:])(prog_name="rollbook")
+        # On Windows, Typer would take 2d6*2 for a pattern of files, and rewrite a seed with ~ or %.
+        expand = sys.argv[1:2] == ["lint"]
+        _application(sys.argv[1:])(prog_name="rollbook", windows_expand_args=expand)
     except RollbookError as error:
         _refuse(str(error))
     except ModuleNotFoundError as error:
