@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from rollbook.cli.pipes import report_broken_pipes
 from rollbook.errors import RollbookError
 
 COMMANDS = (
@@ -40,6 +41,8 @@ EXTRA_BY_MODULE = {
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        report_broken_pipes()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a narrow console must not stop a run
