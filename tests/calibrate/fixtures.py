@@ -84,7 +84,7 @@ def misbehaves(view, rng, *, how):
         elif how == "raise":
             raise ZeroDivisionError("no plan")
         elif how == "print":
-            print("thinking...")
+            print("thinking... \N{GAME DIE}")
     return [1]
 
 

@@ -57,6 +57,12 @@ def test_a_bot_that_goes_wrong_costs_only_its_own_game(how, status, error):
     ]
 
 
+def test_a_bot_may_print_what_the_encoding_lacks(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    _, games = first_block({"bot": f"{HERE}:misbehaves", "how": "print"})
+    assert games[0]["status"] == "complete"
+
+
 @pytest.mark.parametrize("how", ["loop", "sleep", "deaf"])
 def test_a_bot_that_hangs_times_out(how):
     records, games = first_block({"bot": f"{HERE}:misbehaves", "how": how}, timeout=1)
