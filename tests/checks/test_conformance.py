@@ -176,3 +176,14 @@ def test_a_game_in_a_script_is_checked_and_never_checks_itself_for_ever(tmp_path
     (tmp_path / "my game.py").write_text(SCRIPT.format(condition=condition), encoding="utf-8")
     run = subprocess.run([sys.executable, tmp_path / "my game.py"], capture_output=True, text=True)
     assert words in run.stdout + run.stderr
+
+
+class Prints(games.Race):
+    def setup(self, *arguments):
+        print("\N{GAME DIE}")
+        return super().setup(*arguments)
+
+
+def test_a_game_may_print_what_a_fresh_process_cannot_encode(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    check(Prints, games=1)

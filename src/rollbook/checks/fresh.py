@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import importlib
 import importlib.util
+import io
 import json
 import os
 import pickle
@@ -95,6 +96,8 @@ class Recording:
 
 
 def replay_all(folder: Path) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a game may print any character
     for name, file in json.loads((folder / "modules.json").read_bytes()).items():
         _load(name, file)
     game, mode = pickle.loads((folder / "game.pickle").read_bytes())  # our parent wrote it
