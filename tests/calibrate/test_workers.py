@@ -68,7 +68,7 @@ def test_a_bot_that_hangs_times_out(how):
     records, games = first_block({"bot": f"{HERE}:misbehaves", "how": how}, timeout=1)
     assert [game["status"] for game in games] == ["timeout", "complete"]
     assert games[0]["error"] == "the game was not over after 1 s"
-    if how == "loop":
+    if how != "deaf":
         assert "in misbehaves" in records[0].details
         assert replay(records[0].log.encode(), RACE).trace_hash() == games[0]["trace_hash"]
 

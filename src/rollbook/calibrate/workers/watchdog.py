@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import _thread
 import faulthandler
 import signal
 import threading
@@ -62,7 +61,7 @@ class Watchdog:
             if main is not None and hasattr(signal, "pthread_kill"):
                 signal.pthread_kill(main, signal.SIGINT)  # this also wakes a sleeping game
             else:
-                _thread.interrupt_main()
+                signal.raise_signal(signal.SIGINT)  # and so does this, on Windows
 
     def _interrupt(self, _number: int, frame: FrameType | None) -> None:
         if self._overdue() and frame and frame.f_globals.get("__name__") not in _NOT_INTERRUPTED:
