@@ -25,6 +25,9 @@ from rollbook.calibrate.workers.watchdog import too_long
 HASH_SEED = 0
 """One for all workers, so that the order of sets cannot make their number matter."""
 
+OWN_GROUP: int = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+"""Windows ignores `process_group`, and takes this flag instead."""
+
 _START = (
     "import json, sys; sys.path[:] = json.loads(sys.argv.pop()); "
     "from rollbook.calibrate.workers.worker import serve; serve()"
@@ -89,6 +92,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             process_group=0,  # Ctrl-C is for the parent to act on
+            creationflags=OWN_GROUP,
             env={**os.environ, "PYTHONHASHSEED": str(self._hash_seed)},
         )
         try:

@@ -18,7 +18,7 @@ from rollbook.calibrate.outcome import Outcome
 from rollbook.calibrate.records import Ended
 from rollbook.calibrate.settings import Study, choices
 from rollbook.calibrate.workers.foreign import UUID_MASK, describe, ended_from, seating_of
-from rollbook.calibrate.workers.process import end_process
+from rollbook.calibrate.workers.process import OWN_GROUP, end_process
 from rollbook.errors import shown
 
 MAX_REPLY_BYTES = 64 * 2**20
@@ -63,6 +63,7 @@ class ProgramHost:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 process_group=0,
+                creationflags=OWN_GROUP,
             )
         except OSError as error:
             raise StudyError(
