@@ -1,3 +1,4 @@
+import contextlib
 import dataclasses
 import json
 import subprocess
@@ -5,6 +6,7 @@ import sys
 
 import msgspec
 import numpy as np
+import psutil
 import pytest
 
 from rollbook.calibrate import Outcome
@@ -14,10 +16,11 @@ from rollbook.calibrate.loading import load_study
 from rollbook.calibrate.records import Ended, differences, record_of
 from rollbook.calibrate.settings import study_from
 from rollbook.calibrate.workers.foreign import UUID_MASK, ended_from
-from rollbook.calibrate.workers.process import Worker
+from rollbook.calibrate.workers.process import Worker, end_process
 from rollbook.calibrate.workers.sandbox import Mulberry32
 from rollbook.canonical import hash_of
 from tests.calibrate.studies import HERE, study_json
+from tests.room.servers import wait_until
 from tests.support import ROOT, cases, program
 
 NODE = ROOT / "examples" / "node_prizes"
@@ -97,6 +100,17 @@ def test_a_program_that_breaks_the_protocol_fails_that_game_alone():
     assert "ended with status 4" in games[0]["error"]
     assert "wrote 'dealing...'" in games[1]["error"]
     assert "did you mean scores" in games[2]["error"]
+
+
+def test_what_a_hung_program_started_is_ended_with_it():
+    sleeper = "import os, time; print(os.getpid(), flush=True); time.sleep(60)"
+    wrapper = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {sleeper!r}])"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", wrapper], process_group=0, **pipes) as process:
+        child = psutil.Process(int(process.stdout.readline()))
+        end_process(process, patience=0.1)
+    with contextlib.suppress(psutil.NoSuchProcess):
+        wait_until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE, 10)
 
 
 @pytest.mark.parametrize(

@@ -157,8 +157,11 @@ def end_process(process: subprocess.Popen[bytes], patience: float) -> None:
     try:
         process.wait(patience)
     except subprocess.TimeoutExpired:
-        if hasattr(os, "killpg"):  # what a wrapper such as npx started goes too
-            with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError):  # what a wrapper such as npx started goes too
+            if sys.platform == "win32":
+                tree = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
+                subprocess.run(tree, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+            else:
                 os.killpg(process.pid, signal.SIGKILL)
         process.kill()
         process.wait()
