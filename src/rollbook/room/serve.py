@@ -7,7 +7,6 @@ import errno
 import gc
 import io
 import math
-import os
 import socket
 import sys
 from pathlib import Path
@@ -106,7 +105,7 @@ def allow_many_sockets() -> None:
 def _welcome(urls: list[str], host: str, database: str, public_url: str | None) -> str:
     url = urls[0] if public_url is None else addresses.base_url(public_url)
     code = io.StringIO()
-    can_draw = (sys.stdout.encoding or "").lower().startswith("utf") and os.name != "nt"
+    can_draw = (sys.stdout.encoding or "").lower().startswith("utf")
     segno.make_qr(url).terminal(code, border=2, compact=can_draw)
     lines = [f"Dice Room is open at {url}", "", code.getvalue()]
     if public_url is not None:
