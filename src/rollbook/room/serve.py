@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import errno
 import gc
@@ -53,7 +54,17 @@ def serve(
         print(_welcome(urls, host, database, public_url), flush=True)
         gc.freeze()  # what is loaded by now stays, so collections need not go through it
         with contextlib.suppress(KeyboardInterrupt):
-            uvicorn.Server(server_config(app)).run([listener])
+            _run(uvicorn.Server(server_config(app)), listener)
+
+
+def _run(server: uvicorn.Server, listener: socket.socket) -> None:
+    if sys.platform == "win32":
+        from rollbook.room.windows_loop import new_loop
+
+        with asyncio.Runner(loop_factory=new_loop) as runner:
+            runner.run(server.serve([listener]))
+    else:
+        server.run([listener])
 
 
 def server_config(app: ASGIApp) -> uvicorn.Config:
