@@ -18,7 +18,13 @@ from rollbook.room.store.sql import Store, Transaction
 T = TypeVar("T")
 _Write = tuple[Callable[[Transaction], Any], Future[Any]]
 # With secure_delete, a deleted room's hidden rolls are not left in the file's free pages.
-_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "fullfsync=ON",  # on macOS, a plain sync stops at the drive's cache
+    "foreign_keys=ON",
+    "secure_delete=ON",
+)
 
 
 class SqliteStore(Store):
