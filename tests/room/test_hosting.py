@@ -1,6 +1,8 @@
 """Starting the server, and putting it behind or inside something else."""
 
 import socket
+import sys
+from unittest.mock import Mock
 
 import pytest
 from starlette.applications import Starlette
@@ -9,6 +11,7 @@ from starlette.routing import Mount
 from rollbook.room import create_app
 from rollbook.room.addresses import lan_addresses
 from rollbook.room.pages import PAGES
+from rollbook.room.serve import allow_many_sockets
 from tests.room.servers import ServerProcess, ServerThread, ok
 from tests.support import rollbook
 
@@ -53,6 +56,16 @@ def test_a_second_server_on_one_file_is_refused(tmp_path):
     with ServerProcess(tmp_path / "rooms.sqlite") as first:
         second = rollbook("room", "--port", 0, *first.arguments, timeout=60)
     assert (second.returncode, "another Dice Room is using" in second.stderr) == (2, True)
+
+
+def test_a_system_that_refuses_many_files_is_asked_for_fewer(monkeypatch):
+    resource = Mock(**{"getrlimit.return_value": (256, 2**63 - 1)})
+    resource.setrlimit.side_effect = [ValueError("not allowed"), None]
+    with monkeypatch.context() as macos:
+        macos.setitem(sys.modules, "resource", resource)
+        macos.setattr(sys, "platform", "darwin")
+        allow_many_sockets()
+    resource.setrlimit.assert_called_with(resource.RLIMIT_NOFILE, (10_240, 2**63 - 1))
 
 
 def test_the_lan_is_preferred_to_vpns_and_containers():

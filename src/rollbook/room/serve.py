@@ -26,6 +26,8 @@ from rollbook.room.store import is_url
 from rollbook.room.store.sqlite import sole_use
 
 EVERY_INTERFACE = ("0.0.0.0", "::", "")
+MACOS_OPEN_MAX = 10_240
+"""macOS may refuse more open files than this, though it says that it has no hard limit."""
 
 
 def serve(
@@ -105,12 +107,13 @@ def allow_many_sockets() -> None:
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 2 * Limits().sockets
-        with contextlib.suppress(ValueError, OSError):
-            if 0 <= soft < wanted:
-                resource.setrlimit(
-                    resource.RLIMIT_NOFILE, (min(wanted, hard) if hard > 0 else wanted, hard)
-                )
+        for wanted in (2 * Limits().sockets, MACOS_OPEN_MAX):
+            with contextlib.suppress(ValueError, OSError):
+                if 0 <= soft < wanted:
+                    resource.setrlimit(
+                        resource.RLIMIT_NOFILE, (min(wanted, hard) if hard > 0 else wanted, hard)
+                    )
+                return
 
 
 def _welcome(urls: list[str], host: str, database: str, public_url: str | None) -> str:
