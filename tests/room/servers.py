@@ -152,7 +152,7 @@ class Seat:
         return Seat(self.server, **ok(self.public.post("/players", name=name, **fields)))
 
     def try_roll(self, expression="1d20", visibility="public", **fields):
-        fields.setdefault("id", f"roll-{next(self._ids)}")
+        fields.setdefault("id", f"new-roll-{next(self._ids)}")
         return self.post("/rolls", expression=expression, visibility=visibility, **fields)
 
     def roll(self, *arguments, **fields):
