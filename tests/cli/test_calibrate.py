@@ -49,7 +49,8 @@ def test_a_killed_study_leaves_no_worker_and_resumes_to_the_same_result(tmp_path
     command = [sys.executable, "-m", "rollbook", *SLOW, "--jobs", "2", "--out", tmp_path]
     with psutil.Popen(command, cwd=ROOT, stderr=subprocess.PIPE) as process:
         assert b"/120 games" in process.stderr.readline()
-        workers = process.children()
+        # On Windows, each Python in a virtual environment is the child of a launcher.
+        workers = [each for each in process.children(recursive=True) if not each.children()]
         process.kill()
         process.stderr.read()  # it ends when the last worker does, for they share it
     assert len(workers) == 2

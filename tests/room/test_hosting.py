@@ -23,7 +23,8 @@ def test_the_command_says_where_it_is_and_stops_cleanly(tmp_path, capfd):
         live = server.open().listen()
         live.until("seated")
     live.socket.close()
-    assert not (tmp_path / "new folder" / "rooms.sqlite-wal").exists()
+    if sys.platform != "win32":  # where terminate() kills
+        assert not (tmp_path / "new folder" / "rooms.sqlite-wal").exists()
     assert capfd.readouterr().err == ""
 
 
