@@ -11,7 +11,7 @@ from starlette.routing import Mount
 from rollbook.room import create_app
 from rollbook.room.addresses import lan_addresses
 from rollbook.room.pages import PAGES
-from rollbook.room.serve import allow_many_sockets
+from rollbook.room.serve import allow_many_sockets, listen
 from tests.room.servers import ServerProcess, ServerThread, ok
 from tests.support import rollbook
 
@@ -57,6 +57,13 @@ def test_a_second_server_on_one_file_is_refused(tmp_path):
     with ServerProcess(tmp_path / "rooms.sqlite") as first:
         second = rollbook("room", "--port", 0, *first.arguments, timeout=60)
     assert (second.returncode, "another Dice Room is using" in second.stderr) == (2, True)
+
+
+def test_a_connection_starts_without_nagles_delay():
+    with listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
+        accepted, _ = listener.accept()
+        with accepted:
+            assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_a_system_that_refuses_many_files_is_asked_for_fewer(monkeypatch):

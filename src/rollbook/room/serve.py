@@ -98,7 +98,9 @@ def listen(host: str, port: int) -> socket.socket:
                 f"choose another, as in --port {port + 1 if port < 65_535 else 8_000}"
             ) from None
         raise RollbookError(f"cannot listen on {host} port {port}: {error}") from None
-    # asyncio turns off Nagle's delay only on sockets that say that they are TCP.
+    # asyncio turns off Nagle's delay only on sockets that say that they are TCP. Those that it
+    # accepts on Windows never do, and inherit the setting instead.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, listener.detach())
 
 
