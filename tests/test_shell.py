@@ -1,7 +1,10 @@
 import shlex
 from types import SimpleNamespace
 
+import pytest
+
 from rollbook import shell
+from rollbook.shell import for_windows
 
 
 def on(system, monkeypatch):
@@ -22,3 +25,17 @@ def test_windows_gets_double_quotes_and_keeps_its_backslashes(monkeypatch):
 
 def test_a_terminal_is_given_nothing_to_obey():
     assert r"a\x1b[2J" in shell.command_line("a\x1b[2J")
+
+
+@pytest.mark.parametrize(
+    ("word", "quoted"),
+    [
+        ("pig", "pig"),
+        ("a b&c", '"a b&c"'),
+        ("D&D", '"D&D"'),
+        ("a,b", '"a,b"'),
+        ("R&D\\", '"R&D\\\\"'),
+    ],
+)
+def test_on_windows_what_a_shell_would_obey_is_quoted(word, quoted):
+    assert for_windows(word) == quoted

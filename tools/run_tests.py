@@ -11,6 +11,7 @@ CHECKS = (
     [PYTHON, "-m", "ruff", "check", ".", "dev"],
     [PYTHON, "-m", "ruff", "format", "--check", ".", "dev"],
     [PYTHON, "-m", "mypy"],
+    [PYTHON, "-m", "mypy", "--platform", "win32", "--cache-dir", ".mypy_cache/win32"],
     [str(Path(PYTHON).with_name("lint-imports"))],
     [PYTHON, "-m", "rollbook", "lint"],
 )

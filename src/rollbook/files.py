@@ -67,4 +67,5 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         if draft.exists():
+            draft.chmod(0o600)  # Windows deletes no read-only file
             draft.unlink()
