@@ -58,7 +58,7 @@ def test_no_candidate_of_theirs_is_ever_refused(seats):
     names = itertools.islice(itertools.cycle(["optimal", "hold-1", "random"]), seats)
     played = play_out(Match(game, seats, 1), [create_bot(n, game, s) for s, n in enumerate(names)])
     assert played.status == "complete"
-    assert not any(each.reasons for each in played.refusals)
+    assert not any(each.reasons for each in played.rejections)
 
 
 def test_a_goal_too_large_to_solve_is_refused():

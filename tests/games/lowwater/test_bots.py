@@ -49,7 +49,7 @@ def test_the_weaker_the_bot_the_more_often_it_is_refused():
         bots = [create_bot(name, game, seat) for seat, name in enumerate(names)]
         played = play_out(Match(game, seed=number), bots)
         for seat in range(3):
-            refused[seat] += played.refusals[seat].first_candidates
+            refused[seat] += played.rejections[seat].first_candidates
     assert refused[0] > refused[1] > refused[2] > 0
 
 
