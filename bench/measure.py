@@ -1,8 +1,13 @@
 """Timing two pieces of code side by side, and saying whether a target holds."""
 
+import contextlib
+import os
+import tempfile
 import time
 import timeit
+from collections.abc import Iterator
 from typing import Any
+from unittest import mock
 
 ROUNDS = 9
 SECONDS_A_ROUND = 0.03
@@ -42,3 +47,12 @@ def _loops_for_a_round(timer: timeit.Timer) -> int:
     while timer.timeit(loops) < SECONDS_A_ROUND:
         loops *= 2
     return loops
+
+
+@contextlib.contextmanager
+def keeping_bytecode() -> Iterator[None]:
+    """Programs leave compiled modules, as pip does, even where this shell is set to keep none."""
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ):
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = folder
+        yield

@@ -9,7 +9,7 @@ import d20
 import icepool
 import psutil
 
-from bench.measure import best_times, duration, speed_ratio, verdict
+from bench.measure import best_times, duration, keeping_bytecode, speed_ratio, verdict
 from rollbook import RandomnessService
 from rollbook.dice import OddsBudgetError, parse, roll
 
@@ -90,7 +90,8 @@ def _refused(text: str) -> None:
 
 def _start() -> str:
     commands = (["-m", "rollbook", "roll", "4d6kh3"], ["-c", EMPTY_TYPER])
-    rounds = [[_cpu_of(command) for command in commands] for _ in range(STARTS)]
+    with keeping_bytecode():  # the first round compiles, and is left out
+        _, *rounds = [[_cpu_of(command) for command in commands] for _ in range(STARTS + 1)]
     ours, empty = (sum(times) / STARTS for times in zip(*rounds, strict=True))
     figure = f"{ours / empty:.2f}x ({duration(ours)} vs {duration(empty)})"
     return verdict(

@@ -4,19 +4,17 @@ import contextlib
 import itertools
 import json
 import math
-import os
 import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from unittest import mock
 
 import psutil
 from scipy import stats
 
-from bench.measure import verdict
+from bench.measure import keeping_bytecode, verdict
 from rollbook.calibrate.design import Design
 from rollbook.calibrate.settings import study_from
 from tests.calibrate import simulation
@@ -139,10 +137,7 @@ def _calibrate(*arguments):
 
 @contextlib.contextmanager
 def _bytecode():
-    """Compiled modules, as pip leaves them, even where this environment is set to keep none."""
-    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ):
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ["PYTHONPYCACHEPREFIX"] = folder
+    with keeping_bytecode():
         _wall(*PIG, "--games", 4)
         yield
 
