@@ -99,7 +99,8 @@ def sdist_without_a_compiler(folder: Path) -> None:
 
 
 def git_url_with_extras(folder: Path) -> None:
-    install = Install(folder, f"rollbook{EXTRAS} @ git+{ROOT.as_uri()}")
+    url = ROOT.as_uri().replace("///", "//localhost/", 1)  # an older pip insists on a host
+    install = Install(folder, f"rollbook{EXTRAS} @ git+{url}")
     install.try_plain_commands()
     install.try_extras()
 

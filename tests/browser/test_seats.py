@@ -135,3 +135,19 @@ def test_opening_a_room_takes_the_hosts_key_a_mode_and_a_seed(devices, tmp_path)
         page.get_by_label("The host’s key").fill("sesame")
         press(page, "Open a room")
         expect(page.locator("#badges")).to_have_text("Bag diceNot sealed")
+
+
+def test_the_tv_breaks_a_long_address_before_its_port_and_not_within_it(devices, tmp_path):
+    devices.allow(lost_link=True)
+    flags = ("--public-url", "http://192.168.1.20:8000/")
+    with ServerProcess(tmp_path / "rooms.sqlite", *flags) as server:
+        devices.point_at(server.port)
+        address = devices.tv(server.open().code).locator("#address a")
+        expect(address).to_have_text("192.168.1.20:8000")
+        lines_of_the_port = """link => {
+            const [text, port] = [link.lastChild, document.createRange()];
+            port.setStart(text, text.length - ":8000".length);
+            port.setEnd(text, text.length);
+            return port.getClientRects().length;
+        }"""
+        assert address.evaluate(lines_of_the_port) == 1

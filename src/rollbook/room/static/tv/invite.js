@@ -30,7 +30,9 @@ export function showInvite(picture, address, session) {
     const { url, qr } = await session.call("GET", "/invite", { query });
     const { host, pathname } = new URL(url);
     fill(picture, qrCode(qr));
-    fill(address, h("a", { href: url }, host + pathname.replace(/\/$/, "")));
+    // A line that broke within the port would show a port that is not there.
+    const parts = (host + pathname.replace(/\/$/, "")).split(/(?=[:/])/);
+    fill(address, h("a", { href: url }, ...parts.flatMap((part) => [h("wbr"), part])));
   }, 1_000);
   // After a restart the server may be at another address on the LAN.
   session.on("status", (status) => status === "live" && ask());
