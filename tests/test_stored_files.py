@@ -57,5 +57,5 @@ def test_a_room_opens_with_its_seats_secrets_and_next_dice(path, tmp_path):
 
 @stored("study.json")
 def test_a_study_replays(path):
-    result = rollbook("replay", path)
+    result = rollbook("replay", path.parent)
     assert result.returncode == 0, result.stdout + result.stderr

@@ -12,6 +12,8 @@ from typing import Any, TypeAlias
 
 from rollbook.errors import InvalidTypeError, InvalidValueError, shown
 
+__all__ = ["Json", "hash_of"]
+
 Json: TypeAlias = Any
 """None, a bool, number or string, or a list or string-keyed dict of those."""
 

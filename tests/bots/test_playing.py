@@ -4,6 +4,7 @@ import pytest
 
 from rollbook import Match, RollbookError, replay
 from rollbook.bots import bot_stream, create_bot, play_out, take_turn
+from rollbook.engine import Failure
 from rollbook.games.pig import Pig
 from tests.engine.toys import Echo, Sandbox
 
@@ -94,3 +95,40 @@ def test_bad_bots_are_named(name, parameters, message):
 )
 def test_a_bots_mistake_is_named(bot, message):
     assert message in play_out(Match(Pig()), [bot, bot]).failure.error
+
+
+class Cave(Pig):
+    def apply(self, table, seat, action, rng):
+        if action == "dig":
+            raise KeyError("roof")
+        return super().apply(table, seat, action, rng)
+
+
+def test_a_crash_on_a_bots_turn_can_be_saved_and_happens_again():
+    match = Match(Cave(), 2, "1")
+    with pytest.raises(KeyError):
+        take_turn(match, 0, lambda view, rng: ["fly", "dig"], bot_stream(match, "seat/0"))
+    assert match.failure == Failure("KeyError: 'roof'", 0, "dig")
+    with pytest.raises(KeyError, match="roof"):
+        replay(match.log_lines(failure=match.failure), Cave)
+    match.act(0, "roll")
+    assert match.failure is None
+
+
+def test_a_failure_without_its_action_blames_no_seat():
+    """Or replay would try None, be refused, and report that the crash is gone."""
+    assert Failure.of(KeyError("k"), 1) == Failure("KeyError: 'k'")
+    assert Failure.of(KeyError("k"), 1, None) == Failure("KeyError: 'k'", 1, None)
+
+
+def test_a_name_is_not_taken_for_a_bot_nor_a_turn_out_of_order():
+    match = Match(Pig())
+    rng = bot_stream(match, "seat/1")
+    for call in (
+        lambda: play_out(match, ["random"] * 2),
+        lambda: take_turn(match, 0, "random", rng),
+    ):
+        with pytest.raises(RollbookError, match="create_bot"):
+            call()
+    with pytest.raises(RollbookError, match="seat 1 may not act"):
+        take_turn(match, 1, hopeful, rng)

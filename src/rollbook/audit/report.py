@@ -60,6 +60,8 @@ class Declared:
 
 @dataclass(frozen=True)
 class Verdict:
+    """What some rolls show, as a `status` for programs and a `sentence` for people."""
+
     rolls: int
     status: Status
     sentence: str
@@ -94,6 +96,8 @@ class Row(Verdict):
 
 @dataclass(frozen=True)
 class Report:
+    """The verdict on all the rolls, and a row for each die and player."""
+
     rolls: int
     verdict: Verdict
     verdicts: tuple[Verdict, ...]

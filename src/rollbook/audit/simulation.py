@@ -48,6 +48,8 @@ class Trial:
 
 @dataclass(frozen=True)
 class Simulation:
+    """One expression under several modes, with a trial for each."""
+
     expression: str
     seed: str
     rolls: int

@@ -74,7 +74,13 @@ def bot_stream(match: Match, purpose: str) -> Stream:
 
 
 def take_turn(match: Match, seat: int, bot: Bot, rng: Stream) -> bool:
-    """Play the bot's first candidate that the rules accept. False if there is none."""
+    """Play the bot's first candidate that the rules accept. False if there is none.
+
+    What the game raises is passed on, and `match.failure` then has the action.
+    """
+    _check_bot(bot)
+    if seat not in match.actors:
+        raise RuleError("not this seat's turn", f"seat {shown(seat)} may not act now")
     try:
         return _take_turn(match, seat, bot, rng, Rejections())
     except _ActionFailed as failed:
@@ -91,6 +97,8 @@ def play_out(match: Match, bots: Sequence[Bot], *, max_actions: int = MAX_ACTION
         raise InvalidValueError(
             f"there are {match.seats} seats and {len(bots)} bots; give one each"
         )
+    for bot in bots:
+        _check_bot(bot)
     seats = range(len(bots))
     streams = [bot_stream(match, f"seat/{seat}") for seat in seats]
     rejections = [Rejections() for _ in seats]
@@ -133,6 +141,13 @@ def checked_candidates(given: Any, giver: str) -> Iterable[Any]:
             f"{giver} gave {shown(given)}; yield the action, or return a list of actions"
         )
     return given
+
+
+def _check_bot(bot: object) -> None:
+    if not callable(bot):
+        raise InvalidTypeError(
+            f"{shown(bot)} is not a bot; make one with create_bot(name, game, seat)"
+        )
 
 
 def _take_turn(match: Match, seat: int, bot: Bot, rng: Stream, rejections: Rejections) -> bool:

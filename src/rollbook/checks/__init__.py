@@ -6,14 +6,24 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from rollbook.checks.conformance import check
     from rollbook.checks.guarding import OutsideRandomnessError, guard
-    from rollbook.checks.report import CheckError
+    from rollbook.checks.report import CheckError, Fault, Report
     from rollbook.checks.transcript import playthrough
 
-__all__ = ["CheckError", "OutsideRandomnessError", "check", "guard", "playthrough"]
+__all__ = [
+    "CheckError",
+    "Fault",
+    "OutsideRandomnessError",
+    "Report",
+    "check",
+    "guard",
+    "playthrough",
+]
 
 _HOMES = {
     "CheckError": "report",
+    "Fault": "report",
     "OutsideRandomnessError": "guarding",
+    "Report": "report",
     "check": "conformance",
     "guard": "guarding",
     "playthrough": "transcript",

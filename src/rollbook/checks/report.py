@@ -36,6 +36,8 @@ _WHY_UNTRIED = {
 
 @dataclass(frozen=True)
 class Fault:
+    """Which check failed, and where."""
+
     check: str
     """A key of `CHECKS`."""
     seed: str
@@ -54,6 +56,8 @@ class Fault:
 
 @dataclass(frozen=True)
 class Report:
+    """What `check` tried, and the fault at which it stopped, if any."""
+
     game: str
     games: int
     finished: int

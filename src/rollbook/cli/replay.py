@@ -11,7 +11,7 @@ from rollbook.errors import InvalidValueError
 
 
 def command(
-    log: Annotated[Path, typer.Argument(help="A game's log, or the study.json of a study.")],
+    log: Annotated[Path, typer.Argument(help="A game's log, or a study.json or its folder.")],
     game: OwnGame = None,
     mode: OwnModes = None,
     actions: Annotated[
@@ -31,6 +31,8 @@ def command(
     """Play a log or a study again, and check that it gives what it says."""
     from rollbook.calibrate.study_file import is_study
 
+    if (log / "study.json").is_file():
+        log /= "study.json"
     if is_study(log):
         _refuse("a study", {"--mode": mode, "--actions": actions, "--shrink": shrink})
         status = _replay_study(log, games=games, game=game, trust=trust, as_json=as_json)

@@ -46,9 +46,11 @@ class Expression:
 
     @property
     def comment(self) -> str | None:
+        """What followed a #, if anything did."""
         return self._comment
 
     def roll(self, source: DiceSource) -> Roll:
+        """Roll it once, drawing every die from `source`."""
         try:
             draw = source.rolls
         except AttributeError:

@@ -35,8 +35,10 @@ def wins(count: float) -> str:
     return f"{count:,.1f}".removesuffix(".0")
 
 
-def score(mean: float | None) -> str:
-    return "–" if mean is None else f"{mean:,.0f}" if 1e3 <= abs(mean) < 1e15 else f"{mean:.4g}"
+def score(mean: float | None, digits: int = 4) -> str:
+    if mean is None:
+        return "–"
+    return f"{mean:,.0f}" if 10**digits <= abs(mean) < 1e15 else f"{mean:.{digits}g}"
 
 
 def confidence(summary: Json) -> str:

@@ -19,6 +19,8 @@ MAX_TEXT_CHARACTERS = 500
 
 
 class Rect(NamedTuple):
+    """A filled rectangle, from its top left corner."""
+
     x: int
     y: int
     width: int
@@ -29,6 +31,8 @@ class Rect(NamedTuple):
 
 
 class Circle(NamedTuple):
+    """A filled circle, round its centre."""
+
     x: int
     y: int
     radius: int
@@ -36,6 +40,8 @@ class Circle(NamedTuple):
 
 
 class Polygon(NamedTuple):
+    """A filled polygon."""
+
     x: int
     y: int
     points: tuple[tuple[int, int], ...]
@@ -44,6 +50,8 @@ class Polygon(NamedTuple):
 
 
 class Text(NamedTuple):
+    """One line of text, `size` pixels high."""
+
     x: int
     y: int
     """The middle of the line."""

@@ -76,6 +76,7 @@ class Match:
         self._outcome = getattr(game, "outcome", None)
         self._is_private = getattr(game, "private", None)
         self._check = check and hasattr(game, "check")
+        self._failed: tuple[tuple[int, int], Failure] | None = None
 
         public = RandomnessService(seed, self._mode, algorithm)
         if private_seed is None and self._is_private is not None:
@@ -120,8 +121,10 @@ class Match:
                 outcome = to_json(outcome)
             if not number % self._checkpoint_every:
                 side.checkpoints[number] = self._hash(state, private=side is not self._public)
-        except BaseException:
+        except BaseException as error:
             self._journal.roll_back()
+            if isinstance(error, Exception) and not isinstance(error, RuleError):
+                self._failed = (self._counts(), Failure.of(error, seat, action))
             raise
         self.state = state
         self.actors = actors
@@ -135,10 +138,17 @@ class Match:
 
     @property
     def over(self) -> bool:
+        """Whether no seat may act any more."""
         return not self.actors
 
     @property
+    def failure(self) -> Failure | None:
+        """The action that made the game raise here, if one did. Pass it to `save`."""
+        return self._failed[1] if self._failed and self._failed[0] == self._counts() else None
+
+    @property
     def seed(self) -> str:
+        """The seed of the public dice."""
         return self._public.service.root_seed
 
     @property
@@ -151,6 +161,7 @@ class Match:
         return sha256_hex(self.seed)
 
     def action_count(self, *, private: bool = False) -> int:
+        """How many public actions, or private ones, have been accepted."""
         return self._side(private).count
 
     def result(self) -> list[float] | None:
@@ -199,6 +210,7 @@ class Match:
         return self._side(private).entries()
 
     def header(self, *, private: bool = False) -> Header:
+        """What the first line of the public log, or the private one, holds."""
         header = Header(
             game=self.game.name,
             rules_version=self.game.version,
@@ -217,6 +229,7 @@ class Match:
         return header
 
     def ending(self, *, private: bool = False, failure: Failure | None = None) -> Ending:
+        """What its last line would hold now."""
         return Ending(
             state_hash=self.state_hash(private=private),
             result=None if private else self.result(),
@@ -315,6 +328,9 @@ class Match:
         if private is not None:
             private._keep_journal(self._journal, follower=None)
             self._private = Side(private, self.game.name)
+
+    def _counts(self) -> tuple[int, int]:
+        return self._public.count, self._private.count if self._private else 0
 
     def _side(self, private: bool) -> Side:
         return self._private_side() if private else self._public

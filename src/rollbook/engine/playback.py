@@ -94,6 +94,7 @@ class Playback:
 
     @property
     def failure(self) -> Failure | None:
+        """The crash that the log ends in, if it does."""
         ending = (self.log.private or self.log).ending
         return ending.failure if ending else None
 

@@ -37,16 +37,22 @@ class Tick:
 
 @dataclass(frozen=True, slots=True)
 class Press:
+    """One of the program's `keys` went down."""
+
     key: str
 
 
 @dataclass(frozen=True, slots=True)
 class Release:
+    """One of the program's `keys` came up."""
+
     key: str
 
 
 @dataclass(frozen=True, slots=True)
 class Click:
+    """A click, in the game's own pixels."""
+
     x: int
     y: int
 

@@ -58,8 +58,11 @@ class Failure:
     action: Json = None
 
     @classmethod
-    def of(cls, error: BaseException, seat: int | None = None, action: Json = None) -> Failure:
-        """An action that cannot be logged is left out, since that may be the very fault."""
+    def of(cls, error: BaseException, seat: int | None = None, action: Json = ...) -> Failure:
+        """The record of an error. Replay repeats it only if it has the seat and its action.
+
+        Both are left out where the action is not given, or cannot be logged.
+        """
         text = f"{type(error).__name__}: {error}".encode(errors="backslashreplace").decode()
         try:
             return cls(text, seat, to_json(action))

@@ -39,6 +39,7 @@ class Cinematic(Mode):
         )
 
     def personality_of(self, player: str) -> Personality:
+        """The player's part in the cast, or the one that their name's hash gives."""
         name = self.cast.get(player)
         return _uncast(player) if name is None else PERSONALITIES[name]
 

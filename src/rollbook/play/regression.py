@@ -45,7 +45,9 @@ def regression_test(shrunk: Shrunk, own_modes: Sequence[type[Mode]] = ()) -> str
     ]
     title = f"test_{_word(header.game)}_does_not_raise_{_word(type(shrunk.error).__name__)}"
     head = [f"from rollbook import {', '.join(names)}", "from rollbook.engine import create_game"]
-    return "\n".join([*head, "", "", f"def {title}():", *(f"    {line}" for line in body), ""])
+    return "\n".join(
+        [*head, "", "", f"def {title}() -> None:", *(f"    {line}" for line in body), ""]
+    )
 
 
 def _reference(kind: type) -> str:

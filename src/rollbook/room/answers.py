@@ -24,7 +24,7 @@ class Die(TypedDict):
 
 
 class Entry(TypedDict):
-    """One action, with the fields of its kind. For a blind roll, a receipt with no others."""
+    """One action, with the fields of its kind. For a blind roll, a receipt with its visibility."""
 
     kind: Annotated[
         str,

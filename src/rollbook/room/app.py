@@ -81,6 +81,8 @@ def _openapi(request: Request) -> Response:
 
 def _no_such_route(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
-    code = "wrong_method" if error.status_code == 405 else "no_such_route"
-    refusal = {"code": code, "message": "there is no such route; openapi.json lists them"}
+    code, problem = "no_such_route", "there is no such route"
+    if error.status_code == 405:
+        code, problem = "wrong_method", "this route takes other methods"
+    refusal = {"code": code, "message": f"{problem}; openapi.json lists them"}
     return json_response({"error": refusal}, error.status_code, dict(error.headers or {}))

@@ -18,6 +18,8 @@ PASS_SECONDS = 600
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
+    """What one server accepts, for `create_app`."""
+
     rate_limit: float = 50
     """Rolls a second for each seat, in bursts of five seconds' worth. 0 turns throttling off."""
     rooms: int = 100_000

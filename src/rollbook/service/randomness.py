@@ -44,6 +44,7 @@ class RandomnessService:
 
     @property
     def root_seed(self) -> str:
+        """The seed of every die. Keep it to roll them again."""
         return self._root_seed
 
     @property
@@ -122,6 +123,7 @@ class RandomnessService:
         self._observe((*self._observers, observer))
 
     def detach(self, observer: Observer) -> None:
+        """Stop calling `observer`."""
         self._observe(tuple(each for each in self._observers if each != observer))
 
     def referee_snapshot(self) -> dict[str, Json]:

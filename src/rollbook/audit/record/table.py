@@ -117,6 +117,11 @@ class Table:
 
 
 def _die_in(text: str) -> Die:
+    if re.match(r"d\d+:\d", text):  # dice that a mode bent would be taken for loaded ones
+        raise InvalidValueError(
+            "this is a Dice Room's table of totals; audit the room's log instead, which knows "
+            "each die's mode"
+        )
     if is_number(text):
         return die_for(whole_number(text, None, "number of sides"))
     try:

@@ -81,6 +81,7 @@ def _bots(summary: Json) -> Iterator[Part]:
             "Win share",
             f"{confidence(summary)} interval",
             "Mean score",
+            "Its standard error",
         ),
         [
             (
@@ -90,6 +91,7 @@ def _bots(summary: Json) -> Iterator[Part]:
                 percent(bot["win_share"]),
                 " to ".join(map(percent, bot["interval"])),
                 score(bot["mean_score"]),
+                score(bot["score_error"], digits=2),
             )
             for name, bot in ranked(summary)
         ],
@@ -97,7 +99,8 @@ def _bots(summary: Json) -> Iterator[Part]:
     yield (
         "A shared win is split among its winners. The games of a block share a deal, so each "
         "interval (Korn–Graubard) takes its width from whole blocks. Whether two intervals overlap "
-        "decides nothing: the verdicts below do. Mean scores are descriptive."
+        "decides nothing: the verdicts below do. Mean scores are descriptive, and their "
+        "errors take no account of blocks."
     )
 
 

@@ -48,6 +48,7 @@ class Odds:
 
     @property
     def tail(self) -> Fraction:
+        """The chance that `pmf` leaves out. It is 0 unless the roll can explode without end."""
         return Fraction(self._unlisted, self._denominator)
 
     @property
@@ -73,10 +74,12 @@ class Odds:
         return math.sqrt(max(0.0, float(variance)))
 
     def at_least(self, total: float) -> Fraction:
+        """The chance of `total` or more."""
         weight = sum(self._weights[bisect_left(self._totals, _number(total)) :])
         return Fraction(weight + self._missing * (self._rest[0] >= total), self._denominator)
 
     def at_most(self, total: float) -> Fraction:
+        """The chance of `total` or less."""
         weight = sum(self._weights[: bisect_right(self._totals, _number(total))])
         return Fraction(weight + self._missing * (self._rest[1] <= total), self._denominator)
 
