@@ -43,6 +43,10 @@ class Odds:
 
     def floats(self) -> dict[int, float]:
         """`pmf` in floats, which is far quicker for many dice than reducing each fraction."""
+        return dict(self._floats)
+
+    @cached_property
+    def _floats(self) -> dict[int, float]:
         pairs = zip(self._totals[self._listed], self._weights[self._listed], strict=True)
         return {total: weight / self._denominator for total, weight in pairs}
 
