@@ -66,10 +66,14 @@ def find_bot(name: str, game_name: str) -> tuple[Callable[..., Iterable[Any]], i
     )
 
 
+def check_bot(bot: object) -> None:
+    if not callable(bot):
+        raise InvalidTypeError(
+            f"{shown(bot)} is not a bot; a bot is a function bot(view, rng), as create_bot gives"
+        )
+
+
 @functools.lru_cache(maxsize=256)
 def _parameters_of(function: Callable[..., Any]) -> tuple[str, ...]:
-    if not callable(function):
-        raise InvalidTypeError(
-            f"{shown(function)} is not a bot; a bot is a function bot(view, rng)"
-        )
+    check_bot(function)
     return tuple(inspect.signature(function).parameters)[2:]

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import GeneratorType
 from typing import Any, Literal, TypeAlias, get_args
 
-from rollbook.bots.catalogue import Bot
+from rollbook.bots.catalogue import Bot, check_bot
 from rollbook.engine import Failure, Match
 from rollbook.errors import (
     InvalidTypeError,
@@ -78,9 +78,8 @@ def take_turn(match: Match, seat: int, bot: Bot, rng: Stream) -> bool:
 
     What the game raises is passed on, and `match.failure` then has the action.
     """
-    _check_bot(bot)
-    if seat not in match.actors:
-        raise RuleError("not this seat's turn", f"seat {shown(seat)} may not act now")
+    check_bot(bot)
+    seat = match._acting_seat(seat)
     try:
         return _take_turn(match, seat, bot, rng, Rejections())
     except _ActionFailed as failed:
@@ -98,7 +97,7 @@ def play_out(match: Match, bots: Sequence[Bot], *, max_actions: int = MAX_ACTION
             f"there are {match.seats} seats and {len(bots)} bots; give one each"
         )
     for bot in bots:
-        _check_bot(bot)
+        check_bot(bot)
     seats = range(len(bots))
     streams = [bot_stream(match, f"seat/{seat}") for seat in seats]
     rejections = [Rejections() for _ in seats]
@@ -141,13 +140,6 @@ def checked_candidates(given: Any, giver: str) -> Iterable[Any]:
             f"{giver} gave {shown(given)}; yield the action, or return a list of actions"
         )
     return given
-
-
-def _check_bot(bot: object) -> None:
-    if not callable(bot):
-        raise InvalidTypeError(
-            f"{shown(bot)} is not a bot; make one with create_bot(name, game, seat)"
-        )
 
 
 def _take_turn(match: Match, seat: int, bot: Bot, rng: Stream, rejections: Rejections) -> bool:
